@@ -1,0 +1,1 @@
+"""The files that are installed with w2v. README.md gives their sources."""

@@ -1,0 +1,21 @@
+"""The errors that w2v raises. Each message is meant for the user, and names the remedy where there is one."""
+
+
+class W2VError(Exception):
+    """The base of all of them."""
+
+
+class SettingError(W2VError, ValueError):
+    """A setting is out of range, or contradicts another."""
+
+
+class InputError(W2VError, ValueError):
+    """Input is missing, damaged or unfit for the job."""
+
+
+class OutputError(W2VError):
+    """An output cannot be written. Whatever stood at its path is untouched."""
+
+
+class DivergedError(W2VError, ArithmeticError):
+    """Training blew up, and gave no vectors."""

@@ -1,0 +1,25 @@
+from libc.stdint cimport uint32_t
+
+cdef extern from "kernel.h" nogil:
+    enum:
+        LINE "W2V_LINE"
+        MAX_INPUTS "W2V_MAX_INPUTS"
+
+    ctypedef struct Outputs "w2v_outputs":
+        float **rows
+        uint32_t *pull
+        uint32_t *push
+        int count
+
+    ctypedef struct Kernel "w2v_kernel":
+        const char *name
+        void step(float **inputs, int count, Outputs *outputs, Outputs *next, int size, float alpha,
+                  float *loss) noexcept nogil
+        void fetch(float *row, int size) noexcept nogil
+        void pool(float **rows, int count, int size, float *mean, float *copy) noexcept nogil
+        void spread(float **rows, int count, int size, float *after, float *before) noexcept nogil
+        void merge(float *shared, float *local, float *base, int size, float give, float take) noexcept nogil
+
+    void prefetch "__builtin_prefetch"(const void *address)
+
+cdef const Kernel *active() except NULL

@@ -1,0 +1,4 @@
+USABLE: tuple[str, ...]
+ROW_ALIGNMENT: int
+
+def name() -> str: ...
