@@ -1,0 +1,61 @@
+"""Parses a corpus once, into a file of 32-bit word ids in which 0 ends a line."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from w2v.corpus.renumber import renumber
+from w2v.corpus.text import Text
+from w2v.corpus.vocabulary import Vocabulary
+from w2v.events import Progress, Reading
+from w2v.words import END_OF_LINE, Words
+
+BLOCK_IDS = 1 << 18
+
+
+@dataclass(frozen=True)
+class IdFile:
+    file: IO[bytes]
+    length: int
+
+    def blocks(self) -> Iterator[NDArray[np.int32]]:
+        for start in range(0, self.length, BLOCK_IDS):
+            size = 4 * min(BLOCK_IDS, self.length - start)
+            yield np.frombuffer(os.pread(self.file.fileno(), size, 4 * start), np.int32)
+
+
+def parse(text: Text, file: IO[bytes], progress: Progress) -> tuple[Vocabulary, IdFile]:
+    """Counts every distinct token, and numbers them in order of first appearance."""
+    words = Words([END_OF_LINE])
+    counts = np.zeros(1, np.int64)
+    length = 0
+    for block in text.tokens():
+        numbers = words.find_all(block.words, add=True)
+        if len(words) > len(counts):
+            counts.resize(len(words) * 9 // 8, refcheck=False)
+        counts[numbers] += block.counts
+        file.write(numbers.take(block.ids).data)
+        length += len(block.ids)
+        progress(Reading(length - int(counts[0])))
+    file.flush()
+    return Vocabulary(words, counts[: len(words)]), IdFile(file, length)
+
+
+def restrict(ids: IdFile, numbers: NDArray[np.int32]) -> tuple[IdFile, int]:
+    """Rewrites each id as numbers[id], in place. Ids that become -1 go, and so do lines left empty.
+
+    Returns the new file and its number of lines.
+    """
+    ids.file.seek(0)
+    length = words = last = 0
+    for block in ids.blocks():
+        if len(kept := renumber(block, numbers, last)):
+            ids.file.write(kept.data)
+            length, words, last = length + len(kept), words + int(np.count_nonzero(kept)), int(kept[-1])
+    ids.file.truncate()
+    ids.file.flush()
+    return IdFile(ids.file, length), length - words

@@ -1,0 +1,63 @@
+"""Turns text into what every model trains on: a vocabulary, and the text as its ids."""
+
+from dataclasses import dataclass
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from w2v.corpus.ids import IdFile, parse, restrict
+from w2v.corpus.text import Text
+from w2v.corpus.vocabulary import Vocabulary
+from w2v.errors import InputError
+from w2v.events import Counted, Progress
+from w2v.inputs import ENCODING_HINT
+from w2v.words import Words
+
+
+@dataclass(frozen=True)
+class Prepared:
+    vocabulary: Vocabulary
+    ids: IdFile
+    counts: NDArray[np.int64]  # of each word in `ids`, without </s>; a given vocabulary may say otherwise
+    has_pairs: bool  # whether some line holds two vocabulary words
+    summary: Counted
+
+
+def prepare(
+    text: Text, file: IO[bytes], given: Vocabulary | None, max_words: int | None, progress: Progress
+) -> Prepared:
+    """Writes the ids to `file`. The vocabulary is cut from `given`, or else from the text's own counts."""
+    found, ids = parse(text, file, progress)
+    min_count = text.options.min_count
+    tokens = int(found.counts[1:].sum())
+    vocabulary = (given or found).most_frequent(min_count, max_words)
+    if text.options.errors == "strict":
+        _check_encoding(vocabulary.words, text.name)
+    if not tokens:
+        raise InputError(f"{text.name} holds no text: 0 tokens, 0 words")
+    if len(vocabulary) == 1:
+        raise InputError(
+            f"no word occurs {min_count} times: {text.name} has {tokens:,} tokens of "
+            f"{len(found) - 1:,} distinct words; lower -min-count"
+        )
+    numbers = vocabulary.words.find_all(found.words)
+    counts = np.zeros(len(vocabulary), np.int64)
+    counts[numbers[numbers > 0]] = found.counts[numbers > 0]
+    ids, lines = restrict(ids, numbers)
+    summary = Counted(tokens, int(counts.sum()), len(vocabulary) - 1, int(found.counts[0]))
+    progress(summary)
+    return Prepared(vocabulary, ids, counts, summary.kept_tokens > lines, summary)
+
+
+def _check_encoding(words: Words, name: str) -> None:
+    """Stray bytes are harmless in rare tokens, but in the vocabulary they mean the wrong encoding."""
+    joined = words.joined()
+    try:
+        joined.decode()
+        position = joined.find(0)  # UTF-16 without a BOM
+    except UnicodeDecodeError as error:
+        position = error.start
+    if position >= 0:
+        word = words[joined.count(b"\n", 0, position)].encode("utf-8", "surrogateescape")
+        raise InputError(f"{name} is not UTF-8: it has the word {repr(word[:60])[1:]}; {ENCODING_HINT}")

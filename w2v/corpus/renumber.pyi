@@ -1,0 +1,4 @@
+import numpy as np
+from numpy.typing import NDArray
+
+def renumber(ids: NDArray[np.int32], numbers: NDArray[np.int32], last: int) -> NDArray[np.int32]: ...

@@ -1,0 +1,87 @@
+"""A corpus of any kind as blocks of UTF-8 that end between tokens."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from w2v.corpus.normalise import Normaliser
+from w2v.corpus.options import CorpusOptions
+from w2v.corpus.tokenise import Tokens, tokenise
+from w2v.errors import InputError
+from w2v.inputs import BLOCK_BYTES, PathLike, display_name, list_files, open_sources
+from w2v.parallel import ordered_map
+
+Corpus = PathLike | Iterable[PathLike] | Iterable[Sequence[str]]
+
+MAX_TOKEN_BYTES = 16 << 20
+
+
+class Text:
+    """Paths, or an iterable of token lists, to be read once."""
+
+    def __init__(self, corpus: Corpus, options: CorpusOptions) -> None:
+        self.options = options
+        items: Iterator[Any] = iter([corpus] if isinstance(corpus, str | os.PathLike) else corpus)
+        first = list(islice(items, 1))
+        if first and isinstance(first[0], str | os.PathLike):
+            paths = [*first, *items]
+            self.files = list_files(paths)
+            self.name = display_name(paths[0]) if len(paths) == 1 else "the corpus"
+            self._pieces = self._read_files()
+        else:
+            self.files = []
+            self.name = "the corpus"
+            self._pieces = _join_sentences(chain(first, items))
+
+    def tokens(self) -> Iterator[Tokens]:
+        """The tokenised blocks, in order."""
+        options = self.options
+        if not (options.lowercase or options.strip_punctuation):
+            return ordered_map(tokenise, self._blocks(), options.threads)
+        normalise = Normaliser(options.lowercase, options.strip_punctuation)
+        return ordered_map(lambda block: tokenise(normalise(block)), self._blocks(), options.threads)
+
+    def _read_files(self) -> Iterator[bytes]:
+        for source in chain.from_iterable(map(open_sources, self.files)):
+            last = b"\n"
+            for piece in source.utf8_blocks(self.options.encoding, self.options.errors):
+                last = piece[-1:] or last
+                yield piece
+            if last != b"\n":  # also after CR, or a LF that opens the next file would pair with it
+                yield b"\n"
+
+    def _blocks(self) -> Iterator[bytearray]:
+        block = bytearray()
+        for piece in self._pieces:
+            block += piece
+            if len(block) < BLOCK_BYTES:
+                continue
+            # A CR in last place may be half of a CRLF.
+            end = 1 + max(*map(block.rfind, b" \t\n"), block.rfind(b"\r", 0, -1))
+            if len(block) - end > MAX_TOKEN_BYTES:
+                raise InputError(
+                    f"{self.name} has over {MAX_TOKEN_BYTES >> 20} MB without a space: is it text?"
+                )
+            if end:
+                rest = block[end:]
+                del block[end:]
+                yield block
+                block = rest
+        yield block
+
+
+def _join_sentences(sentences: Iterable[Sequence[str]]) -> Iterator[bytes]:
+    for number, sentence in enumerate(sentences, 1):
+        try:
+            if isinstance(sentence, str):
+                raise TypeError("it is one string; split it first")
+            tokens = sentence if isinstance(sentence, list) else list(sentence)
+            line = " ".join(tokens)
+            data = f"{line}\n".encode("utf-8", "surrogateescape")
+        except (TypeError, UnicodeError) as error:
+            raise InputError(f"sentence {number} is not a list of strings: {error}") from error
+        if tokens and (line.count(" ") >= len(tokens) or "\n" in line or "\t" in line or "\r" in line):
+            token = next(token for token in tokens if set(token) & set(" \t\r\n"))
+            raise InputError(f"the token {token!r} in sentence {number} holds white space; use _ instead")
+        yield data

@@ -1,0 +1,47 @@
+"""The words to train, with their counts, and the C tool's file for them."""
+
+import re
+from dataclasses import dataclass
+from typing import IO, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from w2v.errors import InputError
+from w2v.inputs import PathLike, read_lines
+from w2v.words import END_OF_LINE, Words
+
+ENTRY = re.compile(r"([^ \t]+)[ \t]+([0-9]{1,18})")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Word 0 is always </s>."""
+
+    words: Words
+    counts: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def most_frequent(self, min_count: int, limit: int | None = None) -> Self:
+        """The words that reach `min_count`, by falling count. Ties keep their order."""
+        kept = 1 + np.flatnonzero(self.counts[1:] >= max(min_count, 1))
+        order = np.append(0, kept[np.argsort(-self.counts[kept], kind="stable")][:limit])
+        return type(self)(self.words.take(order), self.counts[order])
+
+    def write(self, stream: IO[bytes]) -> None:
+        words = self.words.joined().split(b"\n")[:-1]
+        stream.writelines(b"%s %d\n" % entry for entry in zip(words, self.counts.tolist(), strict=True))
+
+    @classmethod
+    def read(cls, path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> Self:
+        counts: dict[str, int] = {}
+        for place, line in read_lines(path, encoding, errors):
+            if not (entry := ENTRY.fullmatch(line)):
+                raise InputError(f"{place}: expected a word, a space and a count, but found {line[:60]!r}")
+            if entry[1] in counts:
+                raise InputError(f"{place}: {entry[1]!r} is listed twice")
+            counts[entry[1]] = int(entry[2])
+        counts = {END_OF_LINE: 0} | counts
+        return cls(Words(counts), np.array(list(counts.values()), np.int64))

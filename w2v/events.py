@@ -1,0 +1,45 @@
+"""What long jobs tell their `progress` callback, which is always called on the caller's thread."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The text is being read."""
+
+    tokens: int
+
+
+@dataclass(frozen=True)
+class Counted:
+    """The text has been read. Line ends count as neither tokens nor words."""
+
+    tokens: int
+    kept_tokens: int  # those of vocabulary words
+    words: int
+    lines: int
+
+
+@dataclass(frozen=True)
+class Training:
+    """Training is under way."""
+
+    epoch: int  # from 1
+    fraction: float  # of all epochs together
+    alpha: float
+    loss: float  # this epoch's mean so far, per predicted word
+    words_per_second: float
+
+
+@dataclass(frozen=True)
+class EpochEnded(Training):
+    """The last report of an epoch."""
+
+
+Event = Reading | Counted | Training
+Progress = Callable[[Event], None]
+
+
+def ignore(event: Event) -> None:
+    """The default callback."""

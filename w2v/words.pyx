@@ -1,0 +1,179 @@
+"""A list of distinct words with a hash index, at about 40 bytes a word.
+
+Words are stored as bytes. Python sees them as UTF-8, with any other byte as a lone surrogate.
+"""
+
+cimport cython
+from cpython.unicode cimport PyUnicode_DecodeUTF8
+from libc.stdint cimport INT32_MAX
+from libc.stdlib cimport calloc, free, realloc
+
+from w2v.kernel cimport prefetch
+
+import operator
+from collections.abc import Sequence
+
+import numpy as np
+
+from w2v.errors import InputError
+
+END_OF_LINE = "</s>"
+
+cdef enum:
+    AHEAD = 16  # words between fetching a slot and using it
+
+
+cdef void *resized(void *memory, int64_t size) except NULL nogil:
+    memory = realloc(memory, size)
+    if not memory:
+        with gil:
+            raise MemoryError()
+    return memory
+
+
+cdef inline Slot *find_word_of(Words words, Words other, int64_t number) noexcept nogil:
+    """The slot in `words` for a word of `other`. Made for loops: it fetches a later word's slot."""
+    cdef int64_t later = min(number + AHEAD, other.count - 1), length = length_at(other, number)
+    prefetch(home_slot(words, key_of(word_at(other, later), length_at(other, later))))
+    return find_slot(words, word_at(other, number), length, key_of(word_at(other, number), length))
+
+
+cdef inline int32_t copy_word(Words words, Words other, int64_t number) except -1 nogil:
+    cdef int64_t length = length_at(other, number)
+    return words.insert(word_at(other, number), length, key_of(word_at(other, number), length))
+
+
+@cython.final
+cdef class Words:
+    def __cinit__(self, words=()):
+        self.text_room = self.starts_room = 64
+        self.text = <uint8_t *>resized(NULL, self.text_room)
+        self.starts = <int64_t *>resized(NULL, self.starts_room * sizeof(int64_t))
+        self.starts[0] = 0
+        self.reserve(1)
+        for word in words:
+            self.add(word)
+
+    def __dealloc__(self):
+        free(self.text)
+        free(self.starts)
+        free(self.slots)
+
+    cdef int reserve(self, int64_t count) except -1 nogil:
+        """Grows the index to hold `count` words. It is rebuilt from the text, so two never coexist."""
+        cdef int64_t number, length, slot_count = max(self.slot_count, 16)
+        cdef Slot *slots
+        # Probes are short at half full. Beyond 16 million slots memory counts for more.
+        while count > (slot_count // 2 if slot_count < 1 << 24 else slot_count // 4 * 3):
+            slot_count *= 2
+        if slot_count == self.slot_count:
+            return 0
+        slots = <Slot *>calloc(slot_count, sizeof(Slot))
+        if not slots:
+            with gil:
+                raise MemoryError()
+        free(self.slots)
+        self.slots, self.slot_count = slots, slot_count
+        for number in range(self.count):
+            length = length_at(self, number)
+            find_word_of(self, self, number)[0] = Slot(key_of(word_at(self, number), length), length, number)
+        return 0
+
+    cdef int32_t insert(self, const uint8_t *word, int64_t length, uint64_t key) except -1 nogil:
+        """Appends a word that is not empty and not yet here."""
+        cdef int64_t end = self.starts[self.count] + length
+        if self.count == INT32_MAX:
+            with gil:
+                raise InputError(f"there are more than {INT32_MAX:,} distinct words, which is the limit")
+        self.reserve(self.count + 1)
+        if end > self.text_room:
+            self.text = <uint8_t *>resized(self.text, 2 * end)
+            self.text_room = 2 * end
+        if self.count + 2 > self.starts_room:
+            self.starts = <int64_t *>resized(self.starts, 2 * self.starts_room * sizeof(int64_t))
+            self.starts_room *= 2
+        find_slot(self, word, length, key)[0] = Slot(key, length, self.count)
+        memcpy(self.text + self.starts[self.count], word, length)
+        self.count += 1
+        self.starts[self.count] = end
+        return self.count - 1
+
+    def add(self, word):
+        """The number of `word`, which is appended if it is new."""
+        cdef bytes data = word.encode("utf-8", "surrogateescape")
+        if not data:
+            raise InputError("a word cannot be empty")
+        return number_of(self, data, len(data), key_of(data, len(data)))
+
+    def find(self, word):
+        """The number of `word`, or -1."""
+        cdef bytes data = word.encode("utf-8", "surrogateescape")
+        cdef Slot *slot = find_slot(self, data, len(data), key_of(data, len(data)))
+        return slot.number if slot.length else -1
+
+    def find_all(self, Words other not None, bint add=False):
+        """The numbers here of all the words of `other`. Unknown words are appended, or else give -1."""
+        result = np.empty(other.count, np.int32)
+        cdef int32_t[::1] numbers = result
+        cdef int64_t number
+        cdef Slot *slot
+        with nogil:
+            for number in range(other.count):
+                slot = find_word_of(self, other, number)
+                if slot.length:
+                    numbers[number] = slot.number
+                else:
+                    numbers[number] = copy_word(self, other, number) if add else -1
+        return result
+
+    def take(self, numbers):
+        """A new list of the words with these numbers, which must be distinct."""
+        cdef const int64_t[::1] chosen = np.ascontiguousarray(numbers, np.int64)
+        cdef Words taken = Words()
+        cdef int64_t i
+        taken.reserve(len(chosen))
+        for i in range(len(chosen)):
+            if not 0 <= chosen[i] < self.count:
+                raise IndexError(chosen[i])
+            copy_word(taken, self, chosen[i])
+        return taken
+
+    def joined(self):
+        """All the words' bytes, each followed by a line feed: one object to search or decode."""
+        result = bytearray(b"\n") * (self.starts[self.count] + self.count)
+        cdef char *out = result
+        cdef int64_t number
+        for number in range(self.count):
+            memcpy(out + self.starts[number] + number, word_at(self, number), length_at(self, number))
+        return result
+
+    def index(self, word):
+        number = self.find(word)
+        if number < 0:
+            raise ValueError(f"{word!r} is not among the words")
+        return number
+
+    def __len__(self):
+        return self.count
+
+    def __contains__(self, word):
+        return isinstance(word, str) and self.find(word) >= 0
+
+    def __getitem__(self, key):
+        if isinstance(key, slice):
+            return [self[number] for number in range(self.count)[key]]
+        cdef int64_t at = operator.index(key)
+        if at < 0:
+            at += self.count
+        if not 0 <= at < self.count:
+            raise IndexError(key)
+        return PyUnicode_DecodeUTF8(<char *>word_at(self, at), length_at(self, at), "surrogateescape")
+
+    def __eq__(self, other):
+        return list(self) == list(other) if isinstance(other, (Words, list)) else NotImplemented
+
+    def __repr__(self):
+        return f"Words({self[:10]!r}{' ...' * (self.count > 10)})"
+
+
+Sequence.register(Words)
