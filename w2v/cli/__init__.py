@@ -1,0 +1,28 @@
+"""The command line. Commands import the library when they run, so that --help starts without NumPy."""
+
+import click
+
+from w2v import __version__
+from w2v.cli.base import Group
+from w2v.cli.train import train
+
+
+def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from w2v import kernel
+
+        click.echo(f"w2v {__version__} (kernel: {kernel.name()})")
+        context.exit()
+
+
+@click.group(cls=Group, commands=[train], name="w2v")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_print_version,
+    help="Show the version and the kernel in use (W2V_KERNEL picks another).",
+)
+def main() -> None:
+    """Train, query and evaluate word vectors."""

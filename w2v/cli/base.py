@@ -1,0 +1,66 @@
+"""What every command shares: how options are spelled, and how a run ends."""
+
+import difflib
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from w2v.errors import SettingError, W2VError
+
+
+class Command(click.Command):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.context_settings = {"help_option_names": ["-h", "--help"], "show_default": True}
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Idle BLAS threads otherwise spin for a tenth of a second after NumPy loads, on our cores.
+        os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
+        return super().main(*args, **kwargs)
+
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        if not isinstance(self, click.Group) and not context.resilient_parsing:
+            self._refuse_unknown_options(context, args)
+        with _endings():
+            return super().parse_args(context, args)
+
+    def invoke(self, context: click.Context) -> Any:
+        with _endings():
+            return super().invoke(context)
+
+    def _refuse_unknown_options(self, context: click.Context, args: list[str]) -> None:
+        """Click would read the typo -ouput as -o uput."""
+        options = [option for option in self.get_params(context) if isinstance(option, click.Option)]
+        known = [name for option in options for name in (*option.opts, *option.secondary_opts)]
+        for arg in args[: args.index("--") if "--" in args else None]:
+            name = arg.partition("=")[0]
+            if name[:1] == "-" and name[1:2].isalpha() and name not in known:
+                close = difflib.get_close_matches(name, known, n=1)
+                raise click.NoSuchOption(name, possibilities=close, ctx=context)
+
+
+class Group(Command, click.Group):
+    pass
+
+
+@contextmanager
+def _endings() -> Iterator[None]:
+    try:
+        yield
+    except SettingError as error:
+        raise click.UsageError(str(error)) from error
+    except W2VError as error:
+        raise click.ClickException(str(error)) from error
+    except MemoryError as error:
+        raise click.ClickException(f"out of memory. {error}".strip()) from error
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again at exit
+        sys.exit(128 + signal.SIGPIPE)

@@ -1,0 +1,72 @@
+"""Shows the library's events on stderr."""
+
+import sys
+import time
+from typing import TYPE_CHECKING, Any, Self
+
+import click
+
+from w2v.events import Counted, EpochEnded, Event, Reading, Training
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+
+class Reporter:
+    """Level 0 is silent, 1 gives a closing summary, and 2 adds each epoch's loss and, on a terminal, bars."""
+
+    def __init__(self, level: int) -> None:
+        self.level = level
+        self.started = time.perf_counter()
+        self.counted: Counted | None = None
+        self.bar: tqdm[Any] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        self._close_bar()
+        if error is None and self.level >= 1 and (counted := self.counted):
+            click.echo(
+                f"Read {counted.tokens:,} tokens, kept {counted.kept_tokens:,}; "
+                f"vocabulary {counted.words:,} words; {time.perf_counter() - self.started:.1f} s",
+                err=True,
+            )
+
+    def __call__(self, event: Event) -> None:
+        match event:
+            case Reading():
+                self._show(event.tokens, "", desc="Reading", unit=" tokens", unit_scale=True)
+            case Counted():
+                self.counted = event
+                self._close_bar()
+            case EpochEnded() if self.level >= 2:
+                line = f"Epoch {event.epoch}: {_state(event)}"
+                if self.bar is None:
+                    click.echo(line, err=True)
+                else:
+                    self.bar.write(line, sys.stderr)
+                    if event.fraction == 1:  # the vectors may follow on the same terminal
+                        self._close_bar()
+            case Training():
+                layout = "Training {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
+                self._show(event.fraction, _state(event), total=1, bar_format=layout)
+
+    def _show(self, done: float, state: str, **style: Any) -> None:
+        if self.level < 2 or not sys.stderr.isatty():
+            return
+        if self.bar is None:
+            from tqdm import tqdm
+
+            self.bar = tqdm(leave=False, dynamic_ncols=True, miniters=0, **style)
+        self.bar.set_postfix_str(state, refresh=False)
+        self.bar.update(done - self.bar.n)
+
+    def _close_bar(self) -> None:
+        if self.bar is not None:
+            self.bar.close()
+            self.bar = None
+
+
+def _state(event: Training) -> str:
+    return f"loss {event.loss:.4f}, rate {event.alpha:.5f}, {event.words_per_second / 1e6:.2f}M words/s"

@@ -1,0 +1,5 @@
+from w2v.training.memory import Matrix
+from w2v.training.sharing import MergePlan
+
+class Rows:
+    def __init__(self, matrix: Matrix, plan: MergePlan) -> None: ...

@@ -1,0 +1,33 @@
+"""The order of the chunks, and the learning rate of each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+LONGEST_CHUNK = 2000  # ids; shuffling longer pieces of text mixes the topics less well
+SHORTEST_CHUNK = 50
+FEWEST_CHUNKS = 200  # where the text allows: the rate falls chunk by chunk, and threads take whole chunks
+LAST_ALPHA = 1e-4  # as a share of the first
+
+
+@dataclass(frozen=True)
+class Epoch:
+    number: int  # from 1
+    chunks: NDArray[np.int64]
+    alphas: NDArray[np.float32]
+    seed: int
+
+
+class Schedule:
+    def __init__(self, length: int, epochs: int, alpha: float, seed: int) -> None:
+        self.epochs, self.alpha, self.seed = epochs, alpha, seed
+        self.chunk_length = min(max(length // FEWEST_CHUNKS, SHORTEST_CHUNK), LONGEST_CHUNK)
+        self.chunk_count = -(-length // self.chunk_length)
+
+    def epoch(self, number: int) -> Epoch:
+        random = np.random.default_rng([self.seed, number])
+        done = (number - 1 + np.arange(self.chunk_count) / self.chunk_count) / self.epochs
+        alphas = self.alpha * np.maximum(1 - done, LAST_ALPHA)
+        seed = int(random.integers(1 << 63))
+        return Epoch(number, random.permutation(self.chunk_count), alphas.astype(np.float32), seed)

@@ -1,0 +1,46 @@
+"""What to train. The defaults are the C tool's."""
+
+from dataclasses import dataclass
+
+from w2v.corpus.options import CorpusOptions, check_range
+from w2v.errors import SettingError
+from w2v.inputs import PathLike
+
+MAX_SIZE = 65_536
+MAX_WINDOW = 10_000
+MAX_NEGATIVE = 1_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(CorpusOptions):
+    size: int = 100
+    window: int = 5
+    skipgram: bool = False
+    negative: int = 5
+    hs: bool = False
+    sample: float = 1e-3
+    alpha: float | None = None
+    epochs: int = 5
+    max_vocab: int | None = None
+    read_vocab: PathLike | None = None
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_range("size", self.size, 1, MAX_SIZE)
+        check_range("window", self.window, 1, MAX_WINDOW)
+        check_range("negative", self.negative, 0, MAX_NEGATIVE)
+        check_range("sample", self.sample, 0.0)
+        check_range("alpha", self.first_alpha, 1e-9)
+        check_range("iter (epochs)", self.epochs, 1)
+        check_range("seed", self.seed, 0)
+        if self.max_vocab is not None:
+            check_range("max-vocab", self.max_vocab, 1)
+        if not (self.negative or self.hs):
+            raise SettingError("with negative 0 and no hs there is nothing to learn from; set one of them")
+
+    @property
+    def first_alpha(self) -> float:
+        if self.alpha is not None:
+            return self.alpha
+        return 0.025 if self.skipgram else 0.05

@@ -1,0 +1,101 @@
+"""Turns rows of vectors into the bytes of a file."""
+
+from libc.math cimport fabs
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdio cimport snprintf
+from libc.string cimport memcpy
+
+from w2v.words cimport Words, length_at, word_at
+
+import numpy as np
+
+cdef enum:
+    LONGEST_VALUE = 18  # "-0.000000123456789"
+    SLACK = 32          # digits are copied in fixed amounts, past their end
+
+cdef double POWERS[17]
+POWERS[:] = [10.0**power for power in range(17)]
+
+
+cdef inline double nearest(double value) noexcept nogil:
+    return <int64_t>(value + 0.5)
+
+
+cdef inline uint64_t eight_digits(uint32_t number) noexcept nogil:
+    """One digit a byte, the first in the lowest: the halves, quarters and eighths are split side by side."""
+    cdef uint64_t parts = number // 10000 | <uint64_t>(number % 10000) << 32
+    cdef uint64_t high = parts * 10486 >> 20 & 0x0000007F0000007FULL  # / 100
+    parts = high | (parts - 100 * high) << 16
+    high = parts * 103 >> 10 & 0x000F000F000F000FULL  # / 10
+    return high | (parts - 10 * high) << 8
+
+
+cdef extern from * nogil:
+    int leading_zeros "__builtin_clzll"(uint64_t value)
+
+
+cdef inline char *write_exact(float value, char *out) noexcept nogil:
+    """Writes the fewest digits, at most nine, that read back as the same float."""
+    cdef double size = fabs(value)
+    if not 1e-7 <= size < 1e7:
+        return out + snprintf(out, SLACK, "%.9g", value)
+    cdef uint32_t bits
+    cdef float below
+    memcpy(&bits, &value, 4)
+    cdef int exponent = ((<int>(bits >> 23 & 255) - 127) * 1233) >> 12  # floor(log10), or one less
+    exponent += size * POWERS[8 - exponent] >= 1e9
+    bits -= 1
+    memcpy(&below, &bits, 4)
+    cdef double scaled = size * POWERS[8 - exponent], best = nearest(scaled), rounded
+    cdef double tolerance = 0.499999 * (size - fabs(below)) * POWERS[8 - exponent]
+    cdef int dropped
+    for dropped in range(1, 4):
+        rounded = nearest(scaled / POWERS[dropped]) * POWERS[dropped]
+        best = rounded if fabs(rounded - scaled) < tolerance else best
+    if best >= 1e9:
+        best, exponent = 1e8, exponent + 1
+
+    cdef char digits[SLACK]
+    cdef uint64_t rest = eight_digits(<uint32_t>best % 100000000u)
+    cdef int length = 9 - leading_zeros(rest) // 8 if rest else 1
+    rest |= 0x3030303030303030ULL
+    digits[0] = 48 + <uint32_t>best // 100000000u
+    memcpy(digits + 1, &rest, 8)
+    out[0] = b"-"
+    out += value < 0
+    if exponent < 0:
+        memcpy(out, b"0.0000000", 9)
+        out[1 - exponent] = digits[0]
+        memcpy(out + 2 - exponent, &rest, 8)
+        return out + 1 - exponent + length
+    memcpy(out, digits, 9)
+    out[exponent + 1] = b"."
+    memcpy(out + exponent + 2, digits + exponent + 1, 8)
+    return out + (length + 1 if length > exponent + 1 else exponent + 1)
+
+
+def encode_rows(Words words not None, int64_t first, const float[:, ::1] rows, str style):
+    """One line for each row: words[first + i], a space, and the values as "binary" or "text"."""
+    cdef int64_t i, j, count = rows.shape[0], size = rows.shape[1]
+    cdef bint binary = style == "binary"
+    if not 0 <= first <= words.count - count:
+        raise IndexError(first)
+    room = words.starts[first + count] - words.starts[first] + count * (2 + size * (LONGEST_VALUE + 1))
+    result = np.empty(room + SLACK, np.uint8)
+    cdef unsigned char[::1] buffer = result
+    cdef char *out = <char *>&buffer[0]
+    with nogil:
+        for i in range(count):
+            memcpy(out, word_at(words, first + i), length_at(words, first + i))
+            out += length_at(words, first + i)
+            if binary:
+                out[0] = b" "
+                memcpy(out + 1, &rows[i, 0], 4 * size)
+                out += 1 + 4 * size
+            else:
+                for j in range(size):
+                    out[0] = b" "
+                    out = write_exact(rows[i, j], out + 1)
+            out[0] = b"\n"
+            out += 1
+    return result.data[: out - <char *>&buffer[0]]
