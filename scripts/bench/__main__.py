@@ -1,0 +1,10 @@
+import click
+
+from bench.train import train
+from bench.workers import workers
+
+main = click.Group(
+    commands=[train, workers],
+    help="Times whole processes, w2v's and a peer's in turn. Run it with nothing else running.",
+)
+main(prog_name="scripts/benchmark")

@@ -1,0 +1,54 @@
+"""Runs commands in turn, and measures each whole process."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+import click
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+W2V = Path(sys.executable).with_name("w2v")
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float
+    stdout: str
+
+
+def run(*command: object, stdin: Path | None = None) -> Run:
+    """A child starts with its parent's peak memory, so this process keeps NumPy and the peers out."""
+    with tempfile.TemporaryFile("w+") as stdout, (stdin or Path(os.devnull)).open() as source:
+        started = time.perf_counter()
+        process = subprocess.Popen([str(part) for part in command], stdin=source, stdout=stdout)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        if status:
+            raise click.ClickException(f"{command} failed")
+        stdout.seek(0)
+        return Run(seconds, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)), stdout.read())
+
+
+def peer(job: str, *arguments: object) -> Run:
+    """Runs a function of peers.py in a process of its own."""
+    return run(sys.executable, "-m", "bench.peers", job, *arguments)
+
+
+def compare(name: str, ours: Sequence[Run], theirs: Sequence[Run], peer_name: str, note: str = "") -> None:
+    """Prints medians, and the ratio of each pair of runs."""
+
+    def figures(runs: Sequence[Run]) -> str:
+        return f"{median(r.seconds for r in runs):.2f} s, {max(r.megabytes for r in runs):.0f} MB"
+
+    ratios = [their.seconds / our.seconds for our, their in zip(ours, theirs, strict=True)]
+    spread = f" ({min(ratios):.1f} to {max(ratios):.1f})" * (len(ratios) > 1)
+    click.echo(
+        f"{name}: {median(ratios):.1f}x{spread}; w2v {figures(ours)}; {peer_name} {figures(theirs)}; {note}"
+    )

@@ -1,0 +1,73 @@
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from w2v.corpus.prepare import prepare
+from w2v.corpus.text import Text
+from w2v.events import ignore
+from w2v.training.settings import Settings
+
+ROOT = Path(__file__).parent.parent
+SAMPLE = ROOT / "data" / "sample.txt.xz"
+BIN = Path(sys.executable).parent
+
+MODES = {
+    f"{architecture}-{loss}": {"skipgram": architecture == "skipgram", **options}
+    for architecture in ("cbow", "skipgram")
+    for loss, options in {"ns": {}, "hs": {"hs": True, "negative": 0}, "both": {"hs": True}}.items()
+}
+
+
+def shell(line, stdin=b"", status=0):
+    """Runs a command line as a user would. Bytes outside UTF-8 come back as surrogates."""
+    stdin = stdin.encode() if isinstance(stdin, str) else stdin
+    result = subprocess.run(
+        ["bash", "-c", f'PATH="{BIN}:$PATH"; {line}'], input=stdin, capture_output=True, timeout=120
+    )
+    result.stdout, result.stderr = (
+        data.decode("utf-8", "surrogateescape") for data in (result.stdout, result.stderr)
+    )
+    assert result.returncode == status, result.stderr
+    assert "Traceback" not in result.stderr
+    return result
+
+
+def write(name, content):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def topic_lines(topics=5, words=10, lines=2000, length=10):
+    """Each line draws its words from one topic. The word "3_7" belongs to topic 3."""
+    random = np.random.default_rng(0)
+    return [
+        [f"{topic}_{word}" for word in random.integers(words, size=length)]
+        for topic in random.integers(topics, size=lines)
+    ]
+
+
+def as_text(lines):
+    return "".join(" ".join(line) + "\n" for line in lines)
+
+
+def unit(matrix):
+    return matrix / np.linalg.norm(matrix, axis=-1, keepdims=True)
+
+
+def purity(vectors):
+    """The share of topic words whose nearest word has the same topic."""
+    rows = [row for row, word in enumerate(vectors.words) if "_" in word]
+    topics = np.array([vectors.words[row].split("_")[0] for row in rows])
+    cosines = unit(vectors.matrix[rows]) @ unit(vectors.matrix[rows]).T
+    np.fill_diagonal(cosines, -2)
+    return np.mean(topics[cosines.argmax(axis=1)] == topics)
+
+
+def prepared(corpus, **options):
+    settings = Settings(**{"min_count": 1} | options)
+    return prepare(Text(corpus, settings), tempfile.TemporaryFile(), None, settings.max_vocab, ignore)

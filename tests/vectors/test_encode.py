@@ -1,0 +1,24 @@
+import numpy as np
+
+from w2v.vectors.encode import encode_rows
+from w2v.words import Words
+
+
+def as_text(values, style="text"):
+    return bytes(encode_rows(Words(["w"]), 0, np.float32([values]), style)).decode().split()[1:]
+
+
+def test_text_values_round_trip():
+    random = np.random.default_rng(0)
+    anything = random.integers(2**32, size=200_000, dtype=np.uint32).view(np.float32)
+    edges = np.float32([*2.0 ** np.arange(-149, 128), *10.0 ** np.arange(-38, 39), 0, -0.0])
+    values = np.float32(
+        [*random.normal(size=200_000), *edges, *np.nextafter(edges, 0), *np.nextafter(edges, np.inf)]
+    )
+    values = np.append(values, anything[np.isfinite(anything)])
+    assert np.float32(as_text(values)).tobytes() == values.tobytes()
+
+
+def test_text_values_are_short():
+    written = ["0.1", "-2.5", "100", "0", "0.000123", "1234567", "0.33333334", "1"]
+    assert as_text(list(map(float, written))) == written
