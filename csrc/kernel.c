@@ -185,4 +185,26 @@ static void merge(float *shared, float *local, float *base, int size, float give
     }
 }
 
-const w2v_kernel KERNEL = {TARGET_NAME, step, fetch, pool, spread, merge};
+static float squared_length(const void *row, int size) {
+    typedef float loose_float __attribute__((aligned(1), may_alias));
+    const loose_float *values = row;
+    vec sums[LANES] = {0};
+    int d = 0;
+    for (; d + LANES <= size; d += LANES) sums[0] += load(values + d) * load(values + d);
+    float sum = sum_each(sums)[0];
+    for (; d < size; d++) sum += values[d] * values[d];
+    return sum;
+}
+
+static int first_above(const float *values, int start, int end, float least) {
+    for (; start + 4 * LANES <= end; start += 4 * LANES) {
+        ivec above = {0};
+        UNROLL for (int w = 0; w < 4; w++) above |= load(values + start + w * LANES) > least;
+        if (any(above)) break;
+    }
+    while (start + LANES <= end && !any(load(values + start) > least)) start += LANES;
+    while (start < end && !(values[start] > least)) start++;
+    return start;
+}
+
+const w2v_kernel KERNEL = {TARGET_NAME, step, fetch, pool, spread, merge, squared_length, first_above};

@@ -36,6 +36,12 @@ typedef struct {
 
     /* shared += give * (local - base); then local += take * (shared - local); then base = local. */
     void (*merge)(float *shared, float *local, float *base, int size, float give, float take);
+
+    /* The sum of squares of floats at any address, without padding. */
+    float (*squared_length)(const void *row, int size);
+
+    /* The first i in [start, end) with values[i] > least, or else end. */
+    int (*first_above)(const float *values, int start, int end, float least);
 } w2v_kernel;
 
 /* Fills `found` with the kernels that this CPU can run, best first, and returns their number (1 to 3). */

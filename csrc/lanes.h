@@ -44,6 +44,12 @@ INLINE vec keep(ivec where, vec value) { return (vec)(where & (ivec)value); }
 INLINE vec choose(ivec where, vec yes, vec no) { return (vec)((where & (ivec)yes) | (~where & (ivec)no)); }
 INLINE vec absolute(vec value) { return (vec)((ivec)value & INT32_MAX); }
 
+INLINE int any(ivec lanes) {
+    int found = 0;
+    _Pragma("GCC unroll 1") for (int i = 0; i < LANES; i++) found |= lanes[i]; /* left whole, it is vectorised */
+    return found;
+}
+
 /* Stops the compiler from loading a value again for each instruction that uses it. */
 INLINE vec in_register(vec value) {
 #if defined(__x86_64__) && LANES == TARGET_LANES

@@ -18,7 +18,7 @@ BUILDS = {  # compiler and flags, emulator, and the kernel that the CPU must be 
     "neon": (["aarch64-linux-gnu-gcc", "-static"], ["qemu-aarch64"], None),
 }
 SIZES = [1, 3, 16, 17, 50, 100, 301]
-STEP, POOL, SPREAD, MERGE = range(4)
+STEP, POOL, SPREAD, MERGE, SQUARED_LENGTH, FIRST_ABOVE = range(6)
 
 
 @pytest.fixture(scope="module", params=BUILDS)
@@ -105,3 +105,17 @@ def test_pool_spread_and_merge(call, size):
     expected[1] += 0.25 * (matrix[2] - matrix[3])
     expected[[2, 3]] = matrix[2] + 0.125 * (expected[1] - matrix[2])
     np.testing.assert_allclose(call(MERGE, matrix, size, [1, 2, 3]), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_squared_length_of_an_unaligned_row(call, size):
+    matrix = random_matrix(size + 1)
+    expected = np.sum(matrix[1, 1:size] ** 2)
+    assert call(SQUARED_LENGTH, matrix, size, [1])[0, 0] == pytest.approx(expected, rel=1e-5)
+
+
+@pytest.mark.parametrize("place", [1, 15, 17, 64, 65, 130, 149, 150])
+def test_first_above(call, place):
+    matrix = random_matrix(160)
+    matrix[1, [0, place, place + 3]] = 10
+    assert call(FIRST_ABOVE, matrix, 150, [1])[0, 0] == place

@@ -19,3 +19,19 @@ class OutputError(W2VError):
 
 class DivergedError(W2VError, ArithmeticError):
     """Training blew up, and gave no vectors."""
+
+
+class UnknownWordError(InputError, KeyError):
+    """A query has a word without a vector."""
+
+    def __init__(self, word: str, close: list[str] | None = None) -> None:
+        hint = f"; did you mean {', '.join(map(repr, close))}?" if close else ""
+        super().__init__(f"{word!r} is not in the vocabulary{hint}")
+        self.word = word
+
+    def __str__(self) -> str:
+        return str(self.args[0])  # KeyError would quote it
+
+
+class W2VWarning(UserWarning):
+    """Something odd, that has a sensible reading."""

@@ -18,7 +18,7 @@ class Counted:
     tokens: int
     kept_tokens: int  # those of vocabulary words
     words: int
-    lines: int
+    total_count: int  # of the vocabulary, </s> included
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,18 @@ class EpochEnded(Training):
     """The last report of an epoch."""
 
 
-Event = Reading | Counted | Training
+@dataclass(frozen=True)
+class PhrasesFound:
+    """A pass of the phrase finder has ended."""
+
+    number: int  # from 1
+    tokens: int
+    words: int
+    pairs: int  # distinct ones
+    phrases: int
+
+
+Event = Reading | Counted | Training | PhrasesFound
 Progress = Callable[[Event], None]
 
 

@@ -10,8 +10,9 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, cast
 
 from xopen import xopen
 
@@ -20,6 +21,7 @@ from w2v.errors import InputError, SettingError
 PathLike = str | os.PathLike[str]
 
 BLOCK_BYTES = 1 << 20
+MAX_UNBROKEN_BYTES = 16 << 20
 ENCODING_HINT = "name the encoding with --encoding (such as latin-1 or utf-16)"
 
 
@@ -29,18 +31,24 @@ class Source:
 
     name: str
     stream: IO[bytes]
+    is_plain_file: bool = False  # then it can be mapped
 
     def read(self, size: int = BLOCK_BYTES) -> bytes:
-        with _reading(self.name):
+        with reading(self.name):
             return self.stream.read(size)
 
-    def utf8_blocks(self, encoding: str = "utf-8", errors: str = "strict") -> Iterator[bytes]:
+    def read_available(self) -> bytes:
+        """Does not wait for a full block: the writer of a pipe may be waiting for our answer."""
+        with reading(self.name):
+            return cast(io.BufferedIOBase, self.stream).read1(BLOCK_BYTES)
+
+    def utf8_blocks(self, encoding: str, errors: str, eager: bool = False) -> Iterator[bytes]:
         """The text as UTF-8 without a BOM, cut anywhere.
 
         Under the defaults bytes pass unchecked, so that the caller decides which stray ones matter.
         """
         check_codec(encoding, errors)
-        blocks: Iterator[bytes] = iter(self.read, b"")
+        blocks: Iterator[bytes] = iter(self.read_available if eager else self.read, b"")
         if codecs.lookup(encoding).name != "utf-8" or errors not in ("strict", "surrogateescape"):
             texts = codecs.iterdecode(blocks, encoding, errors)
             blocks = (text.encode("utf-8", "surrogateescape") for text in texts)
@@ -70,7 +78,7 @@ def list_files(paths: Iterable[PathLike]) -> list[PathLike]:
     """Replaces each folder by the visible files below it, sorted. Fails now if a path is missing."""
     files: list[PathLike] = []
     for path in paths:
-        with _reading(display_name(path)):
+        with reading(display_name(path)):
             if path != "-" and Path(path).is_dir():
                 if not (found := sorted(_files_below(Path(path)))):
                     raise InputError(f"the folder {path} holds no files")
@@ -85,11 +93,12 @@ def list_files(paths: Iterable[PathLike]) -> list[PathLike]:
 def open_sources(path: PathLike) -> Iterator[Source]:
     """Yields the file's content, or that of each file in a zip. A source closes when the next is taken."""
     name = display_name(path)
-    with ExitStack() as stack, _reading(name):
+    with ExitStack() as stack, reading(name):
         raw = io.FileIO(sys.stdin.fileno(), closefd=False) if path == "-" else io.FileIO(path)
         file = stack.enter_context(io.BufferedReader(raw))
         if not file.peek(4).startswith(b"PK\x03\x04"):
-            yield Source(name, stack.enter_context(xopen(file, "rb", threads=0)))
+            stream = stack.enter_context(xopen(file, "rb", threads=0))
+            yield Source(name, stream, stream is file and path != "-" and Path(path).is_file())
             return
         whole: IO[bytes] = file
         if not file.seekable():  # a zip's index is at its end
@@ -103,18 +112,56 @@ def open_sources(path: PathLike) -> Iterator[Source]:
                     yield Source(f"{name}:{member}", stream)
 
 
-def read_lines(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> Iterator[tuple[str, str]]:
-    """Yields ("file, line N", text) for each line that is not blank, whatever its line end."""
+def cut_blocks(pieces: Iterable[bytes], separators: bytes, least: int, name: str) -> Iterator[bytearray]:
+    """Regroups the bytes into blocks of at least `least`, that end after a CR or one of `separators`."""
+    block = bytearray()
+    for piece in pieces:
+        block += piece
+        if len(block) < least:
+            continue
+        # A CR in last place may be half of a CRLF.
+        end = 1 + max(map(block.rfind, separators))
+        end = max(end, 1 + block.rfind(b"\r", end, -1))
+        if len(block) - end > MAX_UNBROKEN_BYTES:
+            missing = "space" if b" " in separators else "line end"
+            raise InputError(
+                f"{name} has over {MAX_UNBROKEN_BYTES >> 20} MB without a {missing}: is it text?"
+            )
+        if end:
+            rest = block[end:]
+            del block[end:]
+            yield block
+            block = rest
+    if block:
+        yield block
+
+
+def line_batches(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> Iterator[list[str]]:
+    """Every line, without its end, in batches of what has arrived."""
+    count = 0
     for source in open_sources(path):
-        content = b"".join(source.utf8_blocks(encoding, errors))
-        for number, line in enumerate(content.splitlines(), 1):
-            place = f"{source.name}, line {number}"
+        for block in cut_blocks(source.utf8_blocks(encoding, errors, eager=True), b"\n", 1, source.name):
             try:
-                text = line.decode("utf-8", errors).strip(" \t")
+                text = block.decode("utf-8", errors)
             except UnicodeDecodeError as error:
-                raise InputError(f"{place} is not UTF-8; {ENCODING_HINT}") from error
-            if text:
-                yield place, text
+                number = count + len(block[: error.end].splitlines())
+                raise InputError(f"{source.name}, line {number} is not UTF-8; {ENCODING_HINT}") from error
+            lines = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+            count += len(lines)
+            yield lines
+
+
+def read_lines(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> Iterator[tuple[str, str]]:
+    """Yields ("file, line N", text) for each line that is not blank, trimmed."""
+    name = display_name(path)
+    for number, line in enumerate(chain.from_iterable(line_batches(path, encoding, errors)), 1):
+        if text := line.strip(" \t"):
+            yield f"{name}, line {number}", text
+
+
+def split_words(line: str) -> list[str]:
+    """Only spaces and tabs separate words. A no-break space, say, is part of one."""
+    return list(filter(None, line.replace("\t", " ").split(" ")))
 
 
 def _is_hidden(name: str) -> bool:
@@ -128,7 +175,8 @@ def _files_below(folder: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _reading(name: str) -> Iterator[None]:
+def reading(name: str) -> Iterator[None]:
+    """Turns any failure into an InputError that names the file."""
     try:
         yield
     except (InputError, MemoryError):

@@ -19,6 +19,8 @@ cdef extern from "kernel.h" nogil:
         void pool(float **rows, int count, int size, float *mean, float *copy) noexcept nogil
         void spread(float **rows, int count, int size, float *after, float *before) noexcept nogil
         void merge(float *shared, float *local, float *base, int size, float give, float take) noexcept nogil
+        float squared_length(const void *row, int size) noexcept nogil
+        int first_above(const float *values, int start, int end, float least) noexcept nogil
 
     void prefetch "__builtin_prefetch"(const void *address)
 

@@ -65,7 +65,7 @@ def open_output(path: PathLike) -> Iterator[IO[bytes]]:
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()
         elif _is_stream(Path(path)):
-            with Path(path).open("wb") as device:
+            with Path(path).open("ab") as device:
                 yield device
         else:
             suffix = Path(path).suffix
@@ -76,6 +76,12 @@ def open_output(path: PathLike) -> Iterator[IO[bytes]]:
                 xopen(file, "wb", threads=0, format=compression) as stream,
             ):
                 yield stream
+
+
+def write_numbered(path: PathLike, words: bytearray, numbers: list[int]) -> None:
+    """The C tool's layout for counts and classes. Each of `words` ends in a line feed."""
+    with open_output(path) as stream:
+        stream.writelines(b"%s %d\n" % entry for entry in zip(words.split(b"\n")[:-1], numbers, strict=True))
 
 
 @contextmanager
@@ -109,7 +115,8 @@ def _replacing(target: Path) -> Iterator[int]:
 
 
 def _is_stream(path: Path) -> bool:
-    return path.is_char_device() or path.is_fifo()
+    """Not a file to replace. /dev/stdout counts also when the shell has pointed it at one."""
+    return path.is_char_device() or path.is_fifo() or path.match("/dev/std*") or path.match("/dev/fd/*")
 
 
 def _identity(path: PathLike, standard: IO[str]) -> object:

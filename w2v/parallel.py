@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -35,3 +36,12 @@ def ordered_map(
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """Makes the next item on another thread, while the caller uses this one."""
+    with ThreadPoolExecutor(1) as pool:
+        coming: Future[list[Item]] = pool.submit(list, islice(items, 1))
+        while made := coming.result():
+            coming = pool.submit(list, islice(items, 1))
+            yield made[0]

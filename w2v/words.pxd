@@ -12,6 +12,7 @@ cdef class Words:
     cdef uint8_t *text
     cdef int64_t *starts  # word i is text[starts[i]:starts[i + 1]]
     cdef Slot *slots
+    cdef object slot_memory
     cdef int64_t count, text_room, starts_room, slot_count
 
     cdef int reserve(self, int64_t count) except -1 nogil

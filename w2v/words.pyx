@@ -5,8 +5,8 @@ Words are stored as bytes. Python sees them as UTF-8, with any other byte as a l
 
 cimport cython
 from cpython.unicode cimport PyUnicode_DecodeUTF8
-from libc.stdint cimport INT32_MAX
-from libc.stdlib cimport calloc, free, realloc
+from libc.stdint cimport INT32_MAX, uintptr_t
+from libc.stdlib cimport free, realloc
 
 from w2v.kernel cimport prefetch
 
@@ -57,23 +57,18 @@ cdef class Words:
     def __dealloc__(self):
         free(self.text)
         free(self.starts)
-        free(self.slots)
 
     cdef int reserve(self, int64_t count) except -1 nogil:
         """Grows the index to hold `count` words. It is rebuilt from the text, so two never coexist."""
         cdef int64_t number, length, slot_count = max(self.slot_count, 16)
-        cdef Slot *slots
-        # Probes are short at half full. Beyond 16 million slots memory counts for more.
-        while count > (slot_count // 2 if slot_count < 1 << 24 else slot_count // 4 * 3):
+        # Probes are short at half full. Beyond two million slots memory counts for more.
+        while count > (slot_count // 2 if slot_count < 1 << 21 else slot_count // 4 * 3):
             slot_count *= 2
         if slot_count == self.slot_count:
             return 0
-        slots = <Slot *>calloc(slot_count, sizeof(Slot))
-        if not slots:
-            with gil:
-                raise MemoryError()
-        free(self.slots)
-        self.slots, self.slot_count = slots, slot_count
+        with gil:  # NumPy asks for huge pages, which spares the probes most of their page faults
+            self.slot_memory = np.zeros(slot_count * sizeof(Slot), np.uint8)
+            self.slots, self.slot_count = <Slot *><uintptr_t>self.slot_memory.ctypes.data, slot_count
         for number in range(self.count):
             length = length_at(self, number)
             find_word_of(self, self, number)[0] = Slot(key_of(word_at(self, number), length), length, number)
@@ -86,7 +81,7 @@ cdef class Words:
             with gil:
                 raise InputError(f"there are more than {INT32_MAX:,} distinct words, which is the limit")
         self.reserve(self.count + 1)
-        if end > self.text_room:
+        if end + 16 > self.text_room:  # readers may copy 16 bytes of any word
             self.text = <uint8_t *>resized(self.text, 2 * end)
             self.text_room = 2 * end
         if self.count + 2 > self.starts_room:
@@ -126,6 +121,24 @@ cdef class Words:
                     numbers[number] = copy_word(self, other, number) if add else -1
         return result
 
+    def add_spans(self, const uint8_t[::1] text, const int64_t[:, ::1] spans):
+        """Adds text[start:end] for each row of `spans`, none of them empty. Returns which were new."""
+        result = np.empty(spans.shape[0], np.bool_)
+        cdef uint8_t[::1] is_new = result.view(np.uint8)
+        cdef int64_t i, later, length, known
+        with nogil:
+            for i in range(spans.shape[0]):
+                later = min(i + AHEAD, spans.shape[0] - 1)
+                prefetch(&text[spans[min(later + AHEAD, spans.shape[0] - 1), 0]])
+                prefetch(home_slot(self, key_of(&text[spans[later, 0]], spans[later, 1] - spans[later, 0])))
+                known, length = self.count, spans[i, 1] - spans[i, 0]
+                is_new[i] = number_of(self, &text[spans[i, 0]], length, key_of(&text[spans[i, 0]], length)) == known
+        return result
+
+    def expect(self, int64_t count):
+        """Makes room for `count` words, which is quicker than growing."""
+        self.reserve(count)
+
     def take(self, numbers):
         """A new list of the words with these numbers, which must be distinct."""
         cdef const int64_t[::1] chosen = np.ascontiguousarray(numbers, np.int64)
@@ -138,13 +151,16 @@ cdef class Words:
             copy_word(taken, self, chosen[i])
         return taken
 
-    def joined(self):
-        """All the words' bytes, each followed by a line feed: one object to search or decode."""
-        result = bytearray(b"\n") * (self.starts[self.count] + self.count)
+    def joined(self, int64_t start=0, stop=None):
+        """The bytes of words[start:stop], each followed by a line feed: one object to search or decode."""
+        cdef int64_t number, end = self.count if stop is None else min(stop, self.count)
+        if not 0 <= start <= end:
+            raise IndexError(start)
+        result = bytearray(b"\n") * (self.starts[end] - self.starts[start] + end - start)
         cdef char *out = result
-        cdef int64_t number
-        for number in range(self.count):
-            memcpy(out + self.starts[number] + number, word_at(self, number), length_at(self, number))
+        for number in range(start, end):
+            memcpy(out, word_at(self, number), length_at(self, number))
+            out += length_at(self, number) + 1
         return result
 
     def index(self, word):
@@ -177,3 +193,9 @@ cdef class Words:
 
 
 Sequence.register(Words)
+
+
+def line_spans(text):
+    """The (start, end) of each line of `text`, in which every line ends in a line feed."""
+    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == 10)
+    return np.column_stack([np.append(0, ends + 1)[: len(ends)], ends])

@@ -1,11 +1,10 @@
 import numpy as np
 
 from w2v.vectors.encode import encode_rows
-from w2v.words import Words
 
 
 def as_text(values, style="text"):
-    return bytes(encode_rows(Words(["w"]), 0, np.float32([values]), style)).decode().split()[1:]
+    return bytes(encode_rows(b"w\n", np.float32([values]), style)).decode().split()[1:]
 
 
 def test_text_values_round_trip():
@@ -22,3 +21,10 @@ def test_text_values_round_trip():
 def test_text_values_are_short():
     written = ["0.1", "-2.5", "100", "0", "0.000123", "1234567", "0.33333334", "1"]
     assert as_text(list(map(float, written))) == written
+
+
+def test_six_decimals_are_printfs():
+    values = np.float32(
+        [*np.random.default_rng(0).normal(0, 30, 50_000), 0, -0.0, -1e-9, 2**-7, 99.99999, -3e38]
+    )
+    assert as_text(values, "c-text") == [f"{value:f}" for value in values.tolist()]

@@ -1,16 +1,20 @@
 """What every command shares: how options are spelled, and how a run ends."""
 
+import atexit
 import difflib
+import gc
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import click
 
-from w2v.errors import SettingError, W2VError
+from w2v.cli.output import warn
+from w2v.errors import SettingError, W2VError, W2VWarning
 
 
 class Command(click.Command):
@@ -21,7 +25,11 @@ class Command(click.Command):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # Idle BLAS threads otherwise spin for a tenth of a second after NumPy loads, on our cores.
         os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+        gc.set_threshold(1_000_000)  # commands make few cycles, and collecting is a tenth of a short run
+        atexit.register(gc.freeze)
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
+        warnings.showwarning = lambda message, *_, **__: warn(str(message))
+        warnings.simplefilter("always", W2VWarning)
         return super().main(*args, **kwargs)
 
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:

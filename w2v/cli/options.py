@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from w2v.corpus.options import CorpusOptions
+from w2v.vectors.formats import READABLE
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -27,9 +28,16 @@ def c_option(name: str, *more: str, **attributes: Any) -> Decorator:
     return click.option(f"--{name}", f"-{name}", *more, **attributes)
 
 
+def _switch(value: str | bool) -> bool:
+    try:
+        return bool(int(value))
+    except ValueError:
+        raise ValueError(f"{value!r} is not 0 or 1") from None
+
+
 def c_switch(name: str, **attributes: Any) -> Decorator:
     """A C option that takes 0 or 1. Without a value it means 1."""
-    return c_option(name, type=click.BOOL, is_flag=False, flag_value=True, metavar="[0|1]", **attributes)
+    return c_option(name, type=_switch, is_flag=False, flag_value=True, metavar="[0|1]", **attributes)
 
 
 codec_options = combined(
@@ -41,11 +49,30 @@ codec_options = combined(
     ),
 )
 
+limit_option = click.option("--limit", type=int, metavar="N", help="Read only the first N words.")
+vectors_options = combined(
+    click.argument("vectors", type=PATH),
+    limit_option,
+    click.option("--format", type=click.Choice(READABLE), help="The format, if the content leaves a doubt."),
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON, one object to a line.")
+top_option = click.option("--top", default=10, type=click.IntRange(1), metavar="N", help="Answers per query.")
+among_option = click.option("--among", type=PATH, help="Offer only the words in this file, one to a line.")
+method_option = click.option(
+    "--method",
+    type=click.Choice(["add", "mul"]),
+    default="add",
+    help="Add cosines, or multiply them (3CosMul).",
+)
+normalise_options = combined(
+    click.option("--lowercase", is_flag=True, help="Lower-case the text."),
+    click.option("--strip-punctuation", is_flag=True, help="Read punctuation, except _, as a space."),
+)
+
 corpus_options = combined(
     click.argument("corpus", nargs=-1, type=PATH),
     c_option("train", "more_corpus", type=PATH, multiple=True, help="The same as CORPUS."),
-    click.option("--lowercase", is_flag=True, help="Lower-case the text."),
-    click.option("--strip-punctuation", is_flag=True, help="Read punctuation, except _, as a space."),
+    normalise_options,
     codec_options,
     c_option("min-count", default=CorpusOptions.min_count, help="Leave out words that occur less often."),
     c_option("threads", type=int, show_default="the usable cores", help="Number of threads."),
@@ -55,8 +82,14 @@ corpus_options = combined(
 )
 
 
-def corpus_paths(corpus: tuple[str, ...], more_corpus: tuple[str, ...]) -> list[str]:
-    if not (paths := [*more_corpus, *corpus]):
+def take_level(options: dict[str, Any]) -> int:
+    """Removes -debug and --quiet from a command's options, and returns what they come to."""
+    return int(options.pop("debug") * (not options.pop("quiet")))
+
+
+def take_paths(options: dict[str, Any]) -> list[str]:
+    """Likewise for CORPUS and -train."""
+    if not (paths := [*options.pop("more_corpus"), *options.pop("corpus")]):
         raise click.UsageError("name the text to read: files, folders, or - for stdin")
     return paths
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import click
 
-from w2v.events import Counted, EpochEnded, Event, Reading, Training
+from w2v.events import Counted, EpochEnded, Event, PhrasesFound, Reading, Training
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -40,6 +40,13 @@ class Reporter:
             case Counted():
                 self.counted = event
                 self._close_bar()
+            case PhrasesFound() if self.level >= 1:
+                self._close_bar()
+                click.echo(
+                    f"Pass {event.number}: {event.phrases:,} phrases among {event.pairs:,} distinct pairs; "
+                    f"{event.tokens:,} tokens of {event.words:,} words",
+                    err=True,
+                )
             case EpochEnded() if self.level >= 2:
                 line = f"Epoch {event.epoch}: {_state(event)}"
                 if self.bar is None:

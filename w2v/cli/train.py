@@ -5,8 +5,11 @@ from typing import Any
 import click
 
 from w2v.cli.base import Command
-from w2v.cli.options import PATH, c_option, c_switch, corpus_options, corpus_paths, given
+from w2v.cli.options import PATH, c_option, c_switch, corpus_options, given, take_level, take_paths
 from w2v.cli.progress import Reporter
+from w2v.events import Progress
+from w2v.inputs import list_files
+from w2v.outputs import check_outputs, write_numbered
 from w2v.training.settings import Settings
 
 
@@ -25,23 +28,11 @@ from w2v.training.settings import Settings
 @c_option("iter", "--epochs", "epochs", default=Settings.epochs, help="Passes over the text.")
 @click.option("--seed", default=Settings.seed, help="With one thread, a seed repeats byte for byte.")
 @click.option("--max-vocab", type=int, metavar="N", help="Keep only the N most frequent words.")
+@c_option("classes", default=0, type=click.IntRange(0), help="Write this many word classes, not vectors.")
 @c_option("save-vocab", type=PATH, help="Write the words and their counts.")
 @c_option("read-vocab", type=PATH, help="Take the words and their counts from such a file.")
 @corpus_options
-def train(
-    *,
-    corpus: tuple[str, ...],
-    more_corpus: tuple[str, ...],
-    output: str | None,
-    binary: bool | None,
-    no_eos: bool,
-    cbow: bool | None,
-    skipgram: bool,
-    save_vocab: str | None,
-    debug: int,
-    quiet: bool,
-    **options: Any,
-) -> None:
+def train(**options: Any) -> None:
     """Learn word vectors from text.
 
     CORPUS is files, folders or - for stdin, plain or compressed, with a sentence or document on each line.
@@ -52,26 +43,44 @@ def train(
       w2v train books/ -o vectors.bin --lowercase --strip-punctuation
       w2v train -train corpus.txt -output vectors.bin -cbow 0 -size 200 -binary 1
     """
-    paths = corpus_paths(corpus, more_corpus)
+    if options["output"] is None and options["save_vocab"] is None:
+        raise click.UsageError("name a file for the vectors with -o, or for the words with -save-vocab")
+    with Reporter(take_level(options)) as progress:
+        run_training(take_paths(options), progress, "text", **options)
+
+
+def run_training(
+    paths: list[str],
+    progress: Progress,
+    text_format: str,
+    *,
+    output: str | None,
+    binary: bool | None,
+    no_eos: bool,
+    cbow: bool | None,
+    skipgram: bool,
+    classes: int,
+    save_vocab: str | None,
+    **options: Any,
+) -> None:
     if cbow and skipgram:
         raise click.UsageError("--skipgram contradicts -cbow 1")
-    options = given(options) | {"skipgram": skipgram or cbow is False}
+    options = given(options) | {
+        "skipgram": skipgram or cbow is False,
+        "save_vocab": save_vocab,
+        "progress": progress,
+    }
 
     from w2v.training import run
 
-    with Reporter(0 if quiet else debug) as progress:
-        if output is not None:
-            format = {None: None, True: "binary", False: "text"}[binary]
-            run.train(
-                paths,
-                output,
-                format=format,
-                eos=not no_eos,
-                save_vocab=save_vocab,
-                progress=progress,
-                **options,
-            )
-        elif save_vocab is not None:
-            run.save_vocabulary(paths, save_vocab, progress=progress, **options)
-        else:
-            raise click.UsageError("name a file for the vectors with -o, or for the words with -save-vocab")
+    if output is None:
+        run.count_words(paths, **options)
+    elif classes:
+        from w2v.analysis.clustering import cluster
+
+        check_outputs([output, save_vocab], [*list_files(paths), options.get("read_vocab")])
+        vectors = run.train(paths, eos=not no_eos, **options)
+        write_numbered(output, vectors.words.joined(), cluster(vectors, classes).tolist())
+    else:
+        format = {None: None, True: "binary", False: text_format}[binary]
+        run.train(paths, output, format=format, eos=not no_eos, **options)

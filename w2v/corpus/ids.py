@@ -12,7 +12,7 @@ from w2v.corpus.renumber import renumber
 from w2v.corpus.text import Text
 from w2v.corpus.vocabulary import Vocabulary
 from w2v.events import Progress, Reading
-from w2v.words import END_OF_LINE, Words
+from w2v.words import Words
 
 BLOCK_IDS = 1 << 18
 
@@ -30,7 +30,7 @@ class IdFile:
 
 def parse(text: Text, file: IO[bytes], progress: Progress) -> tuple[Vocabulary, IdFile]:
     """Counts every distinct token, and numbers them in order of first appearance."""
-    words = Words([END_OF_LINE])
+    words = Words([text.line_end])
     counts = np.zeros(1, np.int64)
     length = 0
     for block in text.tokens():

@@ -51,7 +51,7 @@ cdef class Normaliser:
         cdef uint32_t[::1] points = table
         cdef Py_UCS4 character
         category = unicodedata.category
-        for character in range(TABLE_SIZE):
+        for character in range(<Py_UCS4>TABLE_SIZE):
             if lowercase and (character.isupper() or character.istitle()):
                 points[character] = ord(str(character).lower()[0])
             elif strip_punctuation and not character.isalnum() and category(character)[0] == "P":

@@ -11,8 +11,6 @@ from w2v.corpus.text import Text
 from w2v.corpus.vocabulary import Vocabulary
 from w2v.errors import InputError
 from w2v.events import Counted, Progress
-from w2v.inputs import ENCODING_HINT
-from w2v.words import Words
 
 
 @dataclass(frozen=True)
@@ -32,8 +30,7 @@ def prepare(
     min_count = text.options.min_count
     tokens = int(found.counts[1:].sum())
     vocabulary = (given or found).most_frequent(min_count, max_words)
-    if text.options.errors == "strict":
-        _check_encoding(vocabulary.words, text.name)
+    text.check_encoding(vocabulary.words)
     if not tokens:
         raise InputError(f"{text.name} holds no text: 0 tokens, 0 words")
     if len(vocabulary) == 1:
@@ -45,19 +42,6 @@ def prepare(
     counts = np.zeros(len(vocabulary), np.int64)
     counts[numbers[numbers > 0]] = found.counts[numbers > 0]
     ids, lines = restrict(ids, numbers)
-    summary = Counted(tokens, int(counts.sum()), len(vocabulary) - 1, int(found.counts[0]))
+    summary = Counted(tokens, int(counts.sum()), len(vocabulary) - 1, int(vocabulary.counts.sum()))
     progress(summary)
     return Prepared(vocabulary, ids, counts, summary.kept_tokens > lines, summary)
-
-
-def _check_encoding(words: Words, name: str) -> None:
-    """Stray bytes are harmless in rare tokens, but in the vocabulary they mean the wrong encoding."""
-    joined = words.joined()
-    try:
-        joined.decode()
-        position = joined.find(0)  # UTF-16 without a BOM
-    except UnicodeDecodeError as error:
-        position = error.start
-    if position >= 0:
-        word = words[joined.count(b"\n", 0, position)].encode("utf-8", "surrogateescape")
-        raise InputError(f"{name} is not UTF-8: it has the word {repr(word[:60])[1:]}; {ENCODING_HINT}")

@@ -9,19 +9,26 @@ from w2v.corpus.normalise import Normaliser
 from w2v.corpus.options import CorpusOptions
 from w2v.corpus.tokenise import Tokens, tokenise
 from w2v.errors import InputError
-from w2v.inputs import BLOCK_BYTES, PathLike, display_name, list_files, open_sources
+from w2v.inputs import (
+    BLOCK_BYTES,
+    ENCODING_HINT,
+    PathLike,
+    cut_blocks,
+    display_name,
+    list_files,
+    open_sources,
+)
 from w2v.parallel import ordered_map
+from w2v.words import END_OF_LINE, Words
 
 Corpus = PathLike | Iterable[PathLike] | Iterable[Sequence[str]]
-
-MAX_TOKEN_BYTES = 16 << 20
 
 
 class Text:
     """Paths, or an iterable of token lists, to be read once."""
 
-    def __init__(self, corpus: Corpus, options: CorpusOptions) -> None:
-        self.options = options
+    def __init__(self, corpus: Corpus, options: CorpusOptions, line_end: str = END_OF_LINE) -> None:
+        self.options, self.line_end = options, line_end
         items: Iterator[Any] = iter([corpus] if isinstance(corpus, str | os.PathLike) else corpus)
         first = list(islice(items, 1))
         if first and isinstance(first[0], str | os.PathLike):
@@ -37,10 +44,26 @@ class Text:
     def tokens(self) -> Iterator[Tokens]:
         """The tokenised blocks, in order."""
         options = self.options
-        if not (options.lowercase or options.strip_punctuation):
-            return ordered_map(tokenise, self._blocks(), options.threads)
-        normalise = Normaliser(options.lowercase, options.strip_punctuation)
-        return ordered_map(lambda block: tokenise(normalise(block)), self._blocks(), options.threads)
+        blocks = cut_blocks(self._pieces, b" \t\n", BLOCK_BYTES, self.name)
+        changes = options.lowercase, options.strip_punctuation
+        normalise = Normaliser(*changes) if any(changes) else memoryview
+        return ordered_map(lambda block: tokenise(normalise(block), self.line_end), blocks, options.threads)
+
+    def check_encoding(self, frequent: Words) -> None:
+        """Stray bytes are harmless in rare tokens, but in frequent ones they mean the wrong encoding."""
+        if self.options.errors != "strict":
+            return
+        joined = frequent.joined()
+        try:
+            joined.decode()
+            position = joined.find(0)  # UTF-16 without a BOM
+        except UnicodeDecodeError as error:
+            position = error.start
+        if position >= 0:
+            word = bytes(joined[joined.rfind(b"\n", 0, position) + 1 : joined.find(b"\n", position)])
+            raise InputError(
+                f"{self.name} is not UTF-8: it has the word {repr(word[:60])[1:]}; {ENCODING_HINT}"
+            )
 
     def _read_files(self) -> Iterator[bytes]:
         for source in chain.from_iterable(map(open_sources, self.files)):
@@ -50,25 +73,6 @@ class Text:
                 yield piece
             if last != b"\n":  # also after CR, or a LF that opens the next file would pair with it
                 yield b"\n"
-
-    def _blocks(self) -> Iterator[bytearray]:
-        block = bytearray()
-        for piece in self._pieces:
-            block += piece
-            if len(block) < BLOCK_BYTES:
-                continue
-            # A CR in last place may be half of a CRLF.
-            end = 1 + max(*map(block.rfind, b" \t\n"), block.rfind(b"\r", 0, -1))
-            if len(block) - end > MAX_TOKEN_BYTES:
-                raise InputError(
-                    f"{self.name} has over {MAX_TOKEN_BYTES >> 20} MB without a space: is it text?"
-                )
-            if end:
-                rest = block[end:]
-                del block[end:]
-                yield block
-                block = rest
-        yield block
 
 
 def _join_sentences(sentences: Iterable[Sequence[str]]) -> Iterator[bytes]:

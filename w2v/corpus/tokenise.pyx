@@ -1,4 +1,4 @@
-"""The one tokeniser. Space and tab end a token; LF, CRLF and CR end a line, as does the token </s>."""
+"""The one tokeniser. Space and tab end a token; LF, CRLF and CR end a line."""
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
@@ -67,9 +67,12 @@ cdef int64_t scan(const uint8_t *text, int64_t size, Words words, int32_t *ids) 
     return count
 
 
-def tokenise(const uint8_t[::1] text):
-    """The block's distinct words in order of appearance after </s>, their counts, and each token's number."""
-    cdef Words words = Words([END_OF_LINE])
+def tokenise(const uint8_t[::1] text, str line_end=END_OF_LINE):
+    """The block's distinct words in order of appearance, their counts, and each token's number.
+
+    Word 0 is `line_end`, which stands for every line end and for a token so spelled.
+    """
+    cdef Words words = Words([line_end])
     cdef int64_t i, count, size = len(text)
     id_array = np.empty(size + 1, np.int32)
     cdef int32_t[::1] ids = id_array

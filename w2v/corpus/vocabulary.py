@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from typing import IO, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from w2v.errors import InputError
 from w2v.inputs import PathLike, read_lines
+from w2v.outputs import write_numbered
 from w2v.words import END_OF_LINE, Words
 
 ENTRY = re.compile(r"([^ \t]+)[ \t]+([0-9]{1,18})")
@@ -30,9 +31,8 @@ class Vocabulary:
         order = np.append(0, kept[np.argsort(-self.counts[kept], kind="stable")][:limit])
         return type(self)(self.words.take(order), self.counts[order])
 
-    def write(self, stream: IO[bytes]) -> None:
-        words = self.words.joined().split(b"\n")[:-1]
-        stream.writelines(b"%s %d\n" % entry for entry in zip(words, self.counts.tolist(), strict=True))
+    def save(self, path: PathLike) -> None:
+        write_numbered(path, self.words.joined(), self.counts.tolist())
 
     @classmethod
     def read(cls, path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> Self:

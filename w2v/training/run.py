@@ -13,14 +13,14 @@ from w2v.corpus.vocabulary import Vocabulary
 from w2v.errors import DivergedError, InputError
 from w2v.events import Progress, ignore
 from w2v.inputs import PathLike
-from w2v.outputs import check_outputs, open_output, scratch_file
+from w2v.outputs import check_outputs, scratch_file
 from w2v.training.epochs import run_epochs
 from w2v.training.memory import Matrix
 from w2v.training.model import Model
 from w2v.training.schedule import Schedule
 from w2v.training.settings import Settings
 from w2v.vectors.vectors import Vectors
-from w2v.vectors.writing import choose_format
+from w2v.vectors.writing import output_files
 
 
 def train(
@@ -40,9 +40,8 @@ def train(
     """
     settings = Settings(**options)
     kernel.name()
-    if output is not None:
-        format = choose_format(output, format)
-    with _prepared(corpus, settings, [output, save_vocab], progress) as prepared:
+    outputs = [] if output is None else output_files(output, format)
+    with _prepared(corpus, settings, [*outputs, save_vocab], progress) as prepared:
         rows = _learn(prepared, settings, progress)
     words = prepared.vocabulary.words
     if not eos:
@@ -51,14 +50,17 @@ def train(
     if output is not None:
         vectors.save(output, format)
     if save_vocab is not None:
-        _save(prepared.vocabulary, save_vocab)
+        prepared.vocabulary.save(save_vocab)
     return vectors
 
 
-def save_vocabulary(corpus: Corpus, output: PathLike, *, progress: Progress = ignore, **options: Any) -> None:
-    """Writes the vocabulary that `train` would use, and trains nothing."""
-    with _prepared(corpus, Settings(**options), [output], progress) as prepared:
-        _save(prepared.vocabulary, output)
+def count_words(
+    corpus: Corpus, *, save_vocab: PathLike | None = None, progress: Progress = ignore, **options: Any
+) -> None:
+    """Builds the vocabulary that `train` would use, and trains nothing."""
+    with _prepared(corpus, Settings(**options), [save_vocab], progress) as prepared:
+        if save_vocab is not None:
+            prepared.vocabulary.save(save_vocab)
 
 
 @contextmanager
@@ -96,8 +98,3 @@ def _learn(prepared: Prepared, settings: Settings, progress: Progress) -> Matrix
     ):
         raise DivergedError(f"training diverged: the loss ended at {last.loss:.3g}; lower -alpha")
     return model.inputs
-
-
-def _save(vocabulary: Vocabulary, path: PathLike) -> None:
-    with open_output(path) as stream:
-        vocabulary.write(stream)

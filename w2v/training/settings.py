@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 
-from w2v.corpus.options import CorpusOptions, check_range
+from w2v.corpus.options import CorpusOptions
 from w2v.errors import SettingError
 from w2v.inputs import PathLike
-
-MAX_SIZE = 65_536
-MAX_WINDOW = 10_000
-MAX_NEGATIVE = 1_000
+from w2v.limits import MAX_NEGATIVE, MAX_SIZE, MAX_WINDOW, check_range
 
 
 @dataclass(frozen=True, kw_only=True)

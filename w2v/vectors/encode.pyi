@@ -1,6 +1,4 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from w2v.words import Words
-
-def encode_rows(words: Words, first: int, rows: NDArray[np.float32], style: str) -> memoryview: ...
+def encode_rows(labels: bytes | bytearray | None, rows: NDArray[np.float32], style: str) -> memoryview: ...

@@ -1,16 +1,15 @@
 """Turns rows of vectors into the bytes of a file."""
 
-from libc.math cimport fabs
+from libc.math cimport fabs, rint, signbit
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdio cimport snprintf
 from libc.string cimport memcpy
-
-from w2v.words cimport Words, length_at, word_at
 
 import numpy as np
 
 cdef enum:
     LONGEST_VALUE = 18  # "-0.000000123456789"
+    LONGEST_FIXED = 47  # the largest float, with a sign and six decimals
     SLACK = 32          # digits are copied in fixed amounts, past their end
 
 cdef double POWERS[17]
@@ -74,28 +73,50 @@ cdef inline char *write_exact(float value, char *out) noexcept nogil:
     return out + (length + 1 if length > exponent + 1 else exponent + 1)
 
 
-def encode_rows(Words words not None, int64_t first, const float[:, ::1] rows, str style):
-    """One line for each row: words[first + i], a space, and the values as "binary" or "text"."""
-    cdef int64_t i, j, count = rows.shape[0], size = rows.shape[1]
-    cdef bint binary = style == "binary"
-    if not 0 <= first <= words.count - count:
-        raise IndexError(first)
-    room = words.starts[first + count] - words.starts[first] + count * (2 + size * (LONGEST_VALUE + 1))
-    result = np.empty(room + SLACK, np.uint8)
+cdef inline char *write_six_decimals(float value, char *out) noexcept nogil:
+    """As printf's %f."""
+    if not fabs(value) < 100:
+        return out + snprintf(out, LONGEST_FIXED + 1, "%f", value)
+    cdef uint32_t millionths = <uint32_t>rint(fabs(value) * 1e6)  # the product is exact
+    cdef uint64_t digits = eight_digits(millionths) | 0x3030303030303030ULL
+    out[0] = b"-"
+    out += signbit(value) != 0
+    out[0] = <char>digits
+    out += millionths >= 10000000u
+    digits = (digits >> 8 & 0xFF) | 46 << 8 | (digits >> 16 << 16)  # the units, a point, six decimals
+    memcpy(out, &digits, 8)
+    return out + 8
+
+
+def encode_rows(const unsigned char[::1] labels, const float[:, ::1] rows, str style):
+    """A line for each row: the next line of `labels` and a space, unless that is None, and then the values.
+
+    The styles are "binary", "c-text" (six decimals, each before a space), "tsv", and text for any other.
+    """
+    cdef int64_t i, j, at = 0, count = rows.shape[0], size = rows.shape[1]
+    cdef bint binary = style == "binary", fixed = style == "c-text", labelled = labels is not None
+    cdef char separator = b"\t" if style == "tsv" else b" "
+    longest = 4 if binary else LONGEST_FIXED + 1 if fixed else LONGEST_VALUE + 1
+    result = np.empty((len(labels) if labelled else 0) + count * (2 + size * longest) + SLACK, np.uint8)
     cdef unsigned char[::1] buffer = result
     cdef char *out = <char *>&buffer[0]
     with nogil:
         for i in range(count):
-            memcpy(out, word_at(words, first + i), length_at(words, first + i))
-            out += length_at(words, first + i)
-            if binary:
+            if labelled:
+                while at < labels.shape[0] and labels[at] != 10:
+                    out[0] = labels[at]
+                    out, at = out + 1, at + 1
                 out[0] = b" "
-                memcpy(out + 1, &rows[i, 0], 4 * size)
-                out += 1 + 4 * size
+                out, at = out + 1, at + 1
+            if binary:
+                memcpy(out, &rows[i, 0], 4 * size)
+                out += 4 * size
             else:
                 for j in range(size):
-                    out[0] = b" "
-                    out = write_exact(rows[i, j], out + 1)
+                    out = write_six_decimals(rows[i, j], out) if fixed else write_exact(rows[i, j], out)
+                    out[0] = separator
+                    out += 1
+                out -= not fixed
             out[0] = b"\n"
             out += 1
     return result.data[: out - <char *>&buffer[0]]

@@ -1,0 +1,26 @@
+"""The stated limits, and the checks of settings."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+
+from w2v.errors import SettingError
+
+MAX_WORDS = 2**31 - 1
+MAX_SIZE = 65_536
+MAX_WINDOW = 10_000
+MAX_NEGATIVE = 1_000
+MAX_THREADS = 1024
+
+
+def check_range(name: str, value: float, low: float, high: float = math.inf) -> None:
+    """Requires low <= value <= high, and a whole number if `low` is one."""
+    whole = isinstance(low, int)
+    if not (isinstance(value, Integral if whole else Real) and low <= value <= high and value < math.inf):
+        limits = f"of at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
+        raise SettingError(f"{name} must be a {'whole ' * whole}number {limits}, not {value!r}")
+
+
+def check_choice(name: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise SettingError(f"{name} must be one of {', '.join(choices)}, not {value!r}")

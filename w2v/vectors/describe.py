@@ -1,0 +1,42 @@
+"""What a vector file holds."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from w2v.inputs import PathLike
+from w2v.vectors.reading import VectorFile
+
+
+@dataclass(frozen=True)
+class Description:
+    format: str
+    words: int
+    size: int
+    min_norm: float
+    median_norm: float
+    max_norm: float
+    duplicate_rows: int
+    zero_rows: int
+    words_with_spaces: int
+    words_not_utf8: int
+
+
+def describe(path: PathLike, *, limit: int | None = None, format: str | None = None) -> Description:
+    """Reads the whole file, so damage anywhere raises InputError."""
+    file = VectorFile(path, limit=limit, format=format)
+    norms = np.concatenate([table.lengths for table in file.tables()])
+    words = file.words.joined().decode("utf-8", "surrogateescape")
+    return Description(
+        format=file.layout.format,
+        words=len(norms),
+        size=file.layout.size,
+        min_norm=float(norms.min()),
+        median_norm=float(np.median(norms)),
+        max_norm=float(norms.max()),
+        duplicate_rows=file.duplicates,
+        zero_rows=int(np.sum(norms == 0)),
+        words_with_spaces=len(re.findall(r"[ \t].*", words)),
+        words_not_utf8=len(re.findall(r"[\udc80-\udcff].*", words)),
+    )

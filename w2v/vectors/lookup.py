@@ -1,0 +1,61 @@
+"""Finds a typed word among the stored ones."""
+
+import unicodedata
+from functools import cached_property
+
+import numpy as np
+
+from w2v.errors import UnknownWordError
+from w2v.vectors.edits import Spellings
+from w2v.vectors.table import Numbers
+from w2v.words import Words, line_spans
+
+SUGGESTED_AMONG = 100_000  # the first words, which in most files are the most frequent
+
+
+def fold(text: str) -> str:
+    """One spelling for all letter cases and Unicode forms."""
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
+
+
+class Lookup:
+    def __init__(self, words: Words) -> None:
+        self.words = words
+
+    def find(self, word: str) -> int:
+        """The row that is spelled exactly so, or else as in `find_folded`."""
+        row = self.words.find(word)
+        return row if row >= 0 else self.find_folded(word)
+
+    def find_folded(self, word: str) -> int:
+        """The first row that differs at most in case and Unicode form, or -1."""
+        folded, rows = self._folded
+        number = folded.find(fold(word))
+        return int(rows[number]) if number >= 0 else -1
+
+    def require(self, word: str) -> int:
+        if (row := self.find(word)) < 0:
+            raise UnknownWordError(word, self.close_to(word))
+        return row
+
+    def close_to(self, word: str, most: int = 3) -> list[str]:
+        """Words within one or two edits, the nearest and earliest first."""
+        allowed = 1 if len(word) < 4 else 2
+        typed = Spellings(fold(word) + "\n")
+        rows = np.flatnonzero(abs(self._spellings.lengths - typed.lengths[0]) <= allowed)
+        edits = typed.distances(np.zeros_like(rows), self._spellings, rows)
+        rows, edits = rows[edits <= allowed], edits[edits <= allowed]
+        return [self.words[row] for row in rows[np.argsort(edits, kind="stable")[:most]]]
+
+    def folded_text(self, stop: int | None = None) -> str:
+        return fold(self.words.joined(0, stop).decode("utf-8", "surrogateescape"))
+
+    @cached_property
+    def _folded(self) -> tuple[Words, Numbers]:
+        text, folded = self.folded_text().encode("utf-8", "surrogateescape"), Words()
+        folded.expect(len(self.words))
+        return folded, np.flatnonzero(folded.add_spans(text, line_spans(text)))
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return Spellings(self.folded_text(SUGGESTED_AMONG))

@@ -1,0 +1,133 @@
+"""Reads each format in parts. What all formats must satisfy is checked in reading.py."""
+
+import io
+import mmap
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from w2v.errors import InputError
+from w2v.inputs import BLOCK_BYTES, MAX_UNBROKEN_BYTES, Source, cut_blocks
+from w2v.limits import MAX_SIZE
+from w2v.parallel import ahead, ordered_map
+from w2v.vectors.decode import PADDING, parse_text, scan_binary
+from w2v.vectors.formats import NUMBER, Layout
+from w2v.vectors.table import Numbers, Table
+
+MAPPED_PART_BYTES = 16 << 20
+
+
+@dataclass(frozen=True)
+class Part:
+    """Row i has the word text[spans[i, 0]:spans[i, 1]]."""
+
+    text: NDArray[np.uint8]
+    spans: Numbers
+    table: Table
+
+
+def mapped_parts(source: Source, layout: Layout) -> Iterator[Part]:
+    """A plain binary file, left where it is."""
+    data = np.frombuffer(mmap.mmap(source.stream.fileno(), 0, access=mmap.ACCESS_READ), np.uint8)
+    at, count = layout.start, 0
+
+    def scan() -> Iterator[Numbers]:
+        nonlocal at, count
+        while True:
+            data[
+                at : at + MAPPED_PART_BYTES : 1 << 16
+            ].sum()  # maps the pages, or prefetches would be dropped
+            spans, at = scan_binary(data, at, layout.size, MAPPED_PART_BYTES // (4 * layout.size))
+            if not len(spans):
+                return
+            count += len(spans)
+            yield spans
+
+    yield from ordered_map(partial(_binary_part, data, layout.size), ahead(scan()))
+    _check_binary_end(data[at : at + BLOCK_BYTES].tobytes(), source.name, count, layout)
+
+
+def binary_parts(source: Source, head: bytes, layout: Layout) -> Iterator[Part]:
+    rest, count = b"", 0
+    for piece in chain([head[layout.start :]], iter(source.read, b"")):
+        data = np.frombuffer(rest + piece, np.uint8)
+        spans, end = scan_binary(data, 0, layout.size, len(data))
+        yield _binary_part(data, layout.size, spans)
+        rest, count = data[end:].tobytes(), count + len(spans)
+        if len(rest) > MAX_UNBROKEN_BYTES:
+            break
+    _check_binary_end(rest, source.name, count, layout)
+
+
+def text_parts(source: Source, head: bytes, layout: Layout) -> Iterator[Part]:
+    labelled = layout.format != "tsv"
+
+    def parse(block: bytearray) -> tuple[Part, int, int]:
+        block += PADDING
+        spans, rows, lines, bad = parse_text(block, layout.size, labelled)
+        return Part(np.frombuffer(block, np.uint8), spans, Table.of(rows)), lines, bad
+
+    pieces = chain([head[layout.start :]], iter(source.read, b""))
+    line = 1 + len(head[: layout.start].splitlines()) * (layout.count is not None)
+    for part, lines, bad in ordered_map(parse, cut_blocks(pieces, b"\n", BLOCK_BYTES, source.name)):
+        yield part  # first, because a limit may end the reading before the bad line
+        line += lines
+        if bad >= 0:
+            fault = _text_fault(part.text[bad:].tobytes().splitlines()[0], layout.size, labelled)
+            raise InputError(f"{source.name}, line {line}: {fault}")
+
+
+def read_npy(source: Source, head: bytes) -> tuple[Layout, Iterator[Part]]:
+    try:
+        stream = io.BytesIO(head)
+        read_header = (
+            npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
+        )
+        shape, by_columns, dtype = read_header(stream)
+    except Exception as error:  # it parses a Python literal, which fails in many ways
+        raise InputError(f"{source.name} is not a .npy file: {error}") from error
+    if len(shape) != 2 or dtype.kind not in "fiu" or not 1 <= shape[1] <= MAX_SIZE:
+        raise InputError(f"{source.name} holds {dtype} of shape {shape}, not a matrix of numbers")
+    count, size = shape
+    row_bytes = size * dtype.itemsize
+
+    def parts(pieces: Iterable[bytes]) -> Iterator[Part]:
+        rest = b""
+        for piece in [b"".join(pieces)] if by_columns else pieces:
+            rest += piece
+            whole = len(rest) // row_bytes
+            rows = np.frombuffer(rest, dtype, whole * size).reshape(
+                whole, size, order="F" if by_columns else "C"
+            )
+            with np.errstate(over="ignore", invalid="ignore"):  # such values are reported with their word
+                table = Table.of(rows)
+            yield Part(np.zeros(0, np.uint8), np.zeros((0, 2), np.int64), table)
+            rest = rest[whole * row_bytes :]
+
+    return Layout("npy", size, count), parts(chain([stream.read()], iter(source.read, b"")))
+
+
+def _binary_part(data: NDArray[np.uint8], size: int, spans: Numbers) -> Part:
+    return Part(data, spans, Table.within(data, spans[:, 1] + 1, size))
+
+
+def _check_binary_end(rest: bytes, name: str, count: int, layout: Layout) -> None:
+    if rest.strip():
+        raise InputError(
+            f"{name} is cut off or damaged in row {count + 1:,}; "
+            f"the header says {layout.count:,} words of size {layout.size}"
+        )
+
+
+def _text_fault(line: bytes, size: int, labelled: bool) -> str:
+    values = re.findall(rb"[^ \t]+", line)[labelled:]
+    if len(values) != size:
+        return f"expected {size} values, but found {len(values)}"
+    wrong = next((value for value in values if not NUMBER.fullmatch(value)), line)
+    return f"{wrong[:40].decode(errors='replace')!r} is not a number"
