@@ -1,0 +1,42 @@
+"""w2v convert"""
+
+from typing import Any
+
+import click
+
+from w2v.cli.base import Command
+from w2v.cli.options import PATH, codec_options, vectors_options
+from w2v.cli.queries import check_stdin, read_words
+from w2v.outputs import check_outputs
+from w2v.vectors.formats import WRITABLE
+
+
+@click.command(cls=Command)
+@vectors_options
+@click.argument("output", type=PATH)
+@click.option(
+    "--to", type=click.Choice(WRITABLE), show_default="by OUTPUT's suffix", help="The format to write."
+)
+@click.option("--words", type=PATH, help="Keep only the words in this file, one to a line.")
+@click.option("--normalize", is_flag=True, help="Scale each vector to length 1.")
+@click.option("--word-list", type=PATH, help="The words of a .npy or TSV input, if not in the usual place.")
+@codec_options
+def convert(
+    *, vectors: str, output: str, words: str | None, encoding: str, errors: str, **options: Any
+) -> None:
+    """Rewrite vectors in another format.
+
+    The suffixes .bin, .glove, .npy and .tsv name a format, and any other means word2vec text. The words
+    of NAME.npy are in NAME.words.txt, and those of NAME.tsv in NAME.metadata.tsv.
+
+    \b
+    Examples:
+      w2v convert glove.840B.300d.zip glove.bin --limit 500000
+      w2v convert vectors.bin - --to glove | head
+    """
+    check_stdin(vectors, words, options["word_list"])
+    check_outputs([output], [words])
+
+    from w2v.vectors import convert as library
+
+    library.convert(vectors, output, words=read_words(words, encoding, errors), **options)

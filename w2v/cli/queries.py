@@ -1,0 +1,96 @@
+"""The loop of the query commands: arguments, piped lines, or a prompt."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import redirect_stdout
+from itertools import islice
+from typing import Any, TypeVar
+
+import click
+
+from w2v.cli.output import complain, write_answers
+from w2v.errors import InputError
+from w2v.inputs import line_batches, read_lines
+from w2v.printable import printable
+
+Parsed = TypeVar("Parsed")
+
+MOST_COMPLETIONS = 100
+
+
+def check_stdin(*uses: str | None) -> None:
+    """Stdin can serve only one of a command's inputs."""
+    if uses.count("-") > 1:
+        raise click.UsageError(
+            "two inputs would both be read from stdin; name a file, or give the queries as arguments"
+        )
+
+
+def read_words(path: str | None, encoding: str, errors: str) -> list[str] | None:
+    """A list with one word to a line."""
+    return None if path is None else [line for _, line in read_lines(path, encoding, errors)]
+
+
+def query_batches(
+    arguments: Sequence[str], words: Sequence[str], encoding: str, errors: str
+) -> Iterable[Sequence[str]]:
+    if arguments:
+        return [arguments]
+    return _prompt(words) if sys.stdin.isatty() else line_batches("-", encoding, errors)
+
+
+def serve(
+    batches: Iterable[Sequence[str]],
+    parse: Callable[[str], Parsed],
+    answer: Callable[[list[Parsed]], Iterable[Sequence[Any]]],
+    as_json: bool,
+) -> None:
+    """Answers every query that can be parsed. Outside a prompt, any other makes the exit status 1."""
+    failed = False
+    for batch in batches:
+        texts, parsed = [], []
+        for text in filter(None, (line.strip(" \t\r") for line in batch)):
+            try:
+                parsed.append(parse(text))
+                texts.append(text)
+            except InputError as error:
+                complain(error)
+                failed = failed or not isinstance(batch, Typed)
+        show(texts, answer(parsed), as_json)
+    if failed:
+        sys.exit(1)
+
+
+def show(queries: Iterable[str], results: Iterable[Sequence[Any]], as_json: bool) -> None:
+    answers = zip(queries, results, strict=True)
+    while some := list(islice(answers, 1000)):
+        write_answers(some, as_json)
+
+
+class Typed(list[str]):
+    """A line from the prompt."""
+
+
+def _prompt(words: Sequence[str]) -> Iterator[Typed]:
+    import readline
+
+    matches: list[str] = []
+
+    def complete(start: str, number: int) -> str | None:
+        if number == 0:
+            found = (word for word in words if word.startswith(start) and word == printable(word))
+            matches[:] = islice(found, MOST_COMPLETIONS)
+        return matches[number] if number < len(matches) else None
+
+    readline.set_completer(complete)
+    readline.set_completer_delims(" \t")
+    readline.parse_and_bind("bind ^I rl_complete" if "libedit" in str(readline.__doc__) else "tab: complete")
+    click.echo("Tab completes a word, and Ctrl-D ends.", err=True)
+    while True:
+        try:
+            with redirect_stdout(sys.stdout if sys.stdout.isatty() else sys.stderr):
+                line = input("> ")
+        except EOFError:
+            click.echo(err=True)
+            return
+        yield Typed([line])
