@@ -1,0 +1,1 @@
+"""Finds collocations, and joins them: new york -> new_york."""
