@@ -3,12 +3,31 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from w2v.errors import DivergedError, InputError, OutputError, SettingError, W2VError
+from w2v.errors import (
+    DivergedError,
+    InputError,
+    OutputError,
+    SettingError,
+    UnknownWordError,
+    W2VError,
+    W2VWarning,
+)
 
 if TYPE_CHECKING:
+    from w2v.analysis.accuracy import compute_accuracy as compute_accuracy
+    from w2v.analysis.clustering import cluster as cluster
+    from w2v.analysis.embed import embed as embed
+    from w2v.analysis.plotting.drawing import plot as plot
+    from w2v.analysis.similarity import similarity as similarity
+    from w2v.analysis.translation.translator import Translator as Translator
+    from w2v.phrases.find import find_phrases as find_phrases
+    from w2v.phrases.table import Phrases as Phrases
     from w2v.training.run import train as train
     from w2v.training.settings import Settings as Settings
+    from w2v.vectors.convert import convert as convert
+    from w2v.vectors.describe import describe as describe
     from w2v.vectors.vectors import Vectors as Vectors
+    from w2v.vectors.vectors import load as load
 
 __version__ = "0.1.0"
 
@@ -16,10 +35,29 @@ __version__ = "0.1.0"
 _MODULES = {
     "Settings": "w2v.training.settings",
     "Vectors": "w2v.vectors.vectors",
+    "compute_accuracy": "w2v.analysis.accuracy",
+    "convert": "w2v.vectors.convert",
+    "describe": "w2v.vectors.describe",
+    "embed": "w2v.analysis.embed",
+    "load": "w2v.vectors.vectors",
+    "similarity": "w2v.analysis.similarity",
+    "cluster": "w2v.analysis.clustering",
+    "find_phrases": "w2v.phrases.find",
+    "Phrases": "w2v.phrases.table",
+    "Translator": "w2v.analysis.translation.translator",
+    "plot": "w2v.analysis.plotting.drawing",
     "train": "w2v.training.run",
 }
 
-__all__ = ["DivergedError", "InputError", "OutputError", "SettingError", "W2VError"]
+__all__ = [
+    "DivergedError",
+    "InputError",
+    "OutputError",
+    "SettingError",
+    "UnknownWordError",
+    "W2VError",
+    "W2VWarning",
+]
 __all__ += _MODULES
 
 

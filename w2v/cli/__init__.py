@@ -3,8 +3,18 @@
 import click
 
 from w2v import __version__
+from w2v.cli.analogy import analogy
 from w2v.cli.base import Group
+from w2v.cli.compute_accuracy import compute_accuracy
+from w2v.cli.convert import convert
+from w2v.cli.distance import distance
+from w2v.cli.embed import embed
+from w2v.cli.info import info
+from w2v.cli.phrases import phrases
+from w2v.cli.plot import plot
+from w2v.cli.similarity import similarity
 from w2v.cli.train import train
+from w2v.cli.translate import translate
 
 
 def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
@@ -15,7 +25,22 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
         context.exit()
 
 
-@click.group(cls=Group, commands=[train], name="w2v")
+COMMANDS = [
+    train,
+    phrases,
+    distance,
+    analogy,
+    compute_accuracy,
+    similarity,
+    embed,
+    convert,
+    info,
+    translate,
+    plot,
+]
+
+
+@click.group(cls=Group, commands=COMMANDS, name="w2v")
 @click.option(
     "--version",
     is_flag=True,

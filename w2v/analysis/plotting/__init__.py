@@ -1,0 +1,1 @@
+"""Pictures of words. They need matplotlib, which is the extra `plot`."""

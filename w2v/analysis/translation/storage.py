@@ -1,0 +1,82 @@
+"""The file of a fitted map: a NumPy .npz archive without pickles."""
+
+import io
+import zlib
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from w2v.analysis.translation.fitting import Fitted
+from w2v.analysis.translation.mapping import Mapped
+from w2v.analysis.translation.retrieval import PRIOR, RETRIEVALS, Retriever
+from w2v.errors import InputError
+from w2v.inputs import PathLike, reading
+from w2v.outputs import open_output
+from w2v.vectors.table import Numbers
+from w2v.vectors.vectors import Vectors
+
+VERSION = 1
+SIDES = ("source", "target")
+
+
+def save_map(path: PathLike, retriever: Retriever, fitted: Fitted) -> None:
+    arrays: dict[str, ArrayLike] = {
+        "penalties": fitted.penalties,
+        "weights": fitted.weights,
+        "trained_on": fitted.trained_on,
+    }
+    for side, vectors, mapped in zip(SIDES, (retriever.source, retriever.target), fitted.maps, strict=True):
+        arrays |= {
+            f"{side}_mean": mapped.mean,
+            f"{side}_matrix": mapped.matrix,
+            f"{side}_mark": _mark(vectors),
+        }
+    archive = io.BytesIO()
+    np.savez(
+        archive,
+        allow_pickle=False,
+        w2v_map=VERSION,
+        retrieval=retriever.retrieval,
+        spelling=retriever.spelling,
+        **arrays,
+    )
+    with open_output(path) as stream:
+        stream.write(archive.getvalue())
+
+
+def load_map(path: PathLike, source: Vectors, target: Vectors) -> tuple[Retriever, Fitted]:
+    with reading(str(path)):
+        content = Path(path).read_bytes()
+        if not content.startswith(b"PK") or "w2v_map" not in (
+            file := np.load(io.BytesIO(content), allow_pickle=False)
+        ):
+            raise InputError(f"{path} is not a map; --save-map writes one")
+        if file["w2v_map"] != VERSION:
+            raise InputError(f"{path} is a map of version {file['w2v_map']}; upgrade w2v to read it")
+        maps = []
+        for side, vectors in zip(SIDES, (source, target), strict=True):
+            if not np.array_equal(mark := file[f"{side}_mark"], _mark(vectors)):
+                raise InputError(
+                    f"{path} was fitted on other {side} vectors, with {mark[0]:,} words of size {mark[1]}; "
+                    "give the same files, in the same order and with the same --limit"
+                )
+            maps.append(Mapped(vectors.table, file[f"{side}_mean"], file[f"{side}_matrix"]))
+        retriever = Retriever(source, target, str(file["retrieval"]), bool(file["spelling"]))
+        fitted = Fitted((maps[0], maps[1]), file["penalties"], file["weights"], file["trained_on"])
+        shapes = fitted.penalties.shape, fitted.weights.shape, maps[0][:1].units().shape
+        if retriever.retrieval not in RETRIEVALS or shapes != (
+            (len(target),),
+            (len(PRIOR),),
+            maps[1][:1].units().shape,
+        ):
+            raise InputError(f"{path} is damaged: its parts do not fit together")
+    return retriever, fitted
+
+
+def _mark(vectors: Vectors) -> Numbers:
+    """Tells vectors apart by their words and a sample of their rows, whatever the format of their file."""
+    sample = vectors.table[:: len(vectors) // 256 + 1].values()
+    return np.array(
+        [len(vectors), vectors.size, zlib.crc32(vectors.words.joined()), zlib.crc32(sample.data)], np.int64
+    )

@@ -1,0 +1,60 @@
+"""w2v plot"""
+
+import click
+
+from w2v.cli.base import Command
+from w2v.cli.options import PATH, codec_options, vectors_options
+from w2v.cli.queries import check_stdin
+from w2v.columns import read_rows
+from w2v.outputs import check_outputs
+
+
+@click.command(cls=Command)
+@vectors_options
+@click.argument("words", metavar="[WORD]...", nargs=-1)
+@click.option("-o", "--output", type=PATH, required=True, help="The picture: a .png, .svg or .pdf.")
+@click.option("--pairs", type=PATH, help="Draw an arrow for each pair of words in this file.")
+@click.option(
+    "--neighbours", type=click.IntRange(0), default=0, metavar="N", help="Add N neighbours of each word."
+)
+@click.option("--map", "saved", type=PATH, help="A map from `w2v translate`: draw translations too.")
+@click.option("--target", type=PATH, help="The map's target vectors.")
+@codec_options
+def plot(
+    *,
+    vectors: str,
+    limit: int | None,
+    format: str | None,
+    words: tuple[str, ...],
+    output: str,
+    pairs: str | None,
+    neighbours: int,
+    saved: str | None,
+    target: str | None,
+    encoding: str,
+    errors: str,
+) -> None:
+    """Draw words in two dimensions.
+
+    \b
+    Examples:
+      w2v plot vectors.bin cat violin france --neighbours 8 -o picture.png
+      w2v plot vectors.bin --pairs capitals.txt -o capitals.svg
+      w2v plot en.bin one two three --map en-es.map --target es.bin -o numbers.png
+    """
+    if (saved is None) != (target is None):
+        raise click.UsageError("--map and --target go together")
+    check_stdin(vectors, pairs, target)
+
+    from w2v.analysis.plotting import drawing
+    from w2v.analysis.translation.translator import Translator
+    from w2v.vectors.vectors import load
+
+    drawing.check_plot(output)
+    check_outputs([output], [vectors, pairs, saved, target])
+    arrows = (
+        [] if pairs is None else [(fields[0], fields[1]) for _, fields in read_rows(pairs, encoding, errors)]
+    )
+    source = load(vectors, limit=limit, format=format)
+    space = Translator.load(saved, source, load(target, limit=limit)) if saved and target else source
+    drawing.plot(space, words, output, pairs=arrows, neighbours=neighbours)
