@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -39,6 +39,21 @@ def run(*command: object, stdin: Path | None = None) -> Run:
 def peer(job: str, *arguments: object) -> Run:
     """Runs a function of peers.py in a process of its own."""
     return run(sys.executable, "-m", "bench.peers", job, *arguments)
+
+
+def c_tool(name: str) -> Path:
+    """One of the original programs. They get an environment of their own, as their names are ours too."""
+    folder = Path(sys.prefix).with_name(".venv-c-tools")
+    if not (folder / "bin" / name).exists():
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        for packages in (["setuptools", "wheel"], ["word2vec==0.11.1"]):
+            subprocess.run([folder / "bin" / "pip", "install", "--quiet", *packages], check=True)
+    return folder / "bin" / name
+
+
+def alternate(rounds: int, *sides: Callable[[], Run]) -> list[list[Run]]:
+    """Each side's runs."""
+    return [list(runs) for runs in zip(*([side() for side in sides] for _ in range(rounds)), strict=True)]
 
 
 def compare(name: str, ours: Sequence[Run], theirs: Sequence[Run], peer_name: str, note: str = "") -> None:
