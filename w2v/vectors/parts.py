@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from w2v.errors import InputError
 from w2v.inputs import BLOCK_BYTES, MAX_UNBROKEN_BYTES, Source, cut_blocks
 from w2v.limits import MAX_SIZE
-from w2v.parallel import ahead, ordered_map
+from w2v.parallel import ordered_map
 from w2v.vectors.decode import PADDING, parse_text, scan_binary
 from w2v.vectors.formats import NUMBER, Layout
 from w2v.vectors.table import Numbers, Table
@@ -49,7 +49,7 @@ def mapped_parts(source: Source, layout: Layout) -> Iterator[Part]:
             count += len(spans)
             yield spans
 
-    yield from ordered_map(partial(_binary_part, data, layout.size), ahead(scan()))
+    yield from ordered_map(partial(_binary_part, data, layout.size), scan())
     _check_binary_end(data[at : at + BLOCK_BYTES].tobytes(), source.name, count, layout)
 
 
