@@ -177,8 +177,8 @@ static void spread(float *const *rows, int count, int size, const float *after, 
 
 static void merge(float *shared, float *local, float *base, int size, float give, float take) {
     for (int d = 0; d < size; d += LANES) {
-        vec mine = load(local + d), merged = load(shared + d) + give * (mine - load(base + d));
-        mine += take * (merged - mine);
+        vec mine = load(local + d), merged = load(shared + d) - give * (load(base + d) - mine);
+        mine -= take * (mine - merged); /* subtracting a zero keeps even the sign of a frozen -0 */
         store(shared + d, merged);
         store(local + d, mine);
         store(base + d, mine);

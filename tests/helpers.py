@@ -8,7 +8,7 @@ import numpy as np
 from w2v.corpus.prepare import prepare
 from w2v.corpus.text import Text
 from w2v.events import ignore
-from w2v.training.settings import Settings
+from w2v.training.origin import Origin
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "data" / "sample.txt.xz"
@@ -69,5 +69,5 @@ def purity(vectors):
 
 
 def prepared(corpus, **options):
-    settings = Settings(**{"min_count": 1} | options)
-    return prepare(Text(corpus, settings), tempfile.TemporaryFile(), None, settings.max_vocab, ignore)
+    origin = Origin({"min_count": 1} | options)
+    return prepare(Text(corpus, origin.settings), tempfile.TemporaryFile(), origin.choose_words, ignore)

@@ -36,6 +36,8 @@ class Training:
 class EpochEnded(Training):
     """The last report of an epoch."""
 
+    accuracy: float | None = None  # in percent, if there are questions to evaluate
+
 
 @dataclass(frozen=True)
 class PhrasesFound:

@@ -1,13 +1,14 @@
 """The one place that writes output: whole or not at all, compressed by its suffix."""
 
+import errno
 import fcntl
 import io
 import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -17,6 +18,7 @@ from w2v.errors import OutputError
 from w2v.inputs import PathLike
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+FULL_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def format_suffix(path: PathLike) -> str:
@@ -57,7 +59,7 @@ def is_terminal(path: PathLike) -> bool:
 
 
 @contextmanager
-def open_output(path: PathLike) -> Iterator[IO[bytes]]:
+def open_output(path: PathLike, compress: bool = True) -> Iterator[IO[bytes]]:
     """A stream whose content appears at `path` only if the block ends without an error."""
     with _writing(path):
         if path == "-":
@@ -69,13 +71,27 @@ def open_output(path: PathLike) -> Iterator[IO[bytes]]:
                 yield device
         else:
             suffix = Path(path).suffix
-            compression = suffix[1:] if suffix in COMPRESSED_SUFFIXES else None
+            compression = suffix[1:] if compress and suffix in COMPRESSED_SUFFIXES else None
             with (
                 _replacing(Path(path).resolve()) as descriptor,
                 io.BufferedWriter(io.FileIO(descriptor, "w", closefd=False)) as file,
                 xopen(file, "wb", threads=0, format=compression) as stream,
             ):
                 yield stream
+
+
+@contextmanager
+def open_live(path: PathLike) -> Iterator[Callable[[bytes], None]]:
+    """For a log, which is read while it grows: each write appears at once, and stays whatever follows."""
+    with _writing(path), ExitStack() as stack:
+        mode = "ab" if _is_stream(Path(path)) else "wb"
+        file = sys.stdout.buffer if path == "-" else stack.enter_context(Path(path).open(mode))
+
+        def write(data: bytes) -> None:
+            file.write(data)
+            file.flush()
+
+        yield write
 
 
 def write_numbered(path: PathLike, words: bytearray, numbers: list[int]) -> None:
@@ -87,8 +103,11 @@ def write_numbered(path: PathLike, words: bytearray, numbers: list[int]) -> None
 @contextmanager
 def scratch_file(folder: PathLike | None = None) -> Iterator[IO[bytes]]:
     """A file without a name, which the system removes however the process ends."""
-    folder = folder or tempfile.gettempdir()
-    with _writing(f"a temporary file in {folder}"), tempfile.TemporaryFile(dir=folder) as file:
+    name = f"a temporary file in {folder or tempfile.gettempdir()}"
+    with ExitStack() as stack:
+        stack.enter_context(_writing(name, only=FULL_DISK))  # other errors in the block are not this file's
+        with _writing(name):
+            file = stack.enter_context(tempfile.TemporaryFile(dir=folder))
         yield file
 
 
@@ -131,11 +150,13 @@ def _identity(path: PathLike, standard: IO[str]) -> object:
 
 
 @contextmanager
-def _writing(name: PathLike) -> Iterator[None]:
+def _writing(name: PathLike, only: tuple[int, ...] = ()) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:
         raise
     except OSError as error:
+        if only and error.errno not in only:
+            raise
         name = "stdout" if name == "-" else name
         raise OutputError(f"cannot write {name}: {error.strerror or error}") from error

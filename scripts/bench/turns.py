@@ -4,19 +4,18 @@ More threads than cores take turns in long slices, which hides how stale a worke
 large machine. One chunk each in turn shows it.
 """
 
+import threading
+from collections.abc import Generator
 from itertools import cycle
 
-from w2v.events import EpochEnded, Progress
-from w2v.training.epochs import Totals
-from w2v.training.schedule import Schedule
-from w2v.training.worker import Worker
+from w2v.training.crews import Crew
+from w2v.training.schedule import Epoch
 
 
-def run_in_turn(workers: list[Worker], schedule: Schedule, progress: Progress) -> EpochEnded:
-    for number in range(1, schedule.epochs + 1):
-        epoch, before = schedule.epoch(number), Totals.of(workers)
-        for at, worker in zip(range(len(epoch.chunks)), cycle(workers)):
+class InTurn(Crew):
+    def run(self, epoch: Epoch, start: int, pause: threading.Event) -> Generator[int, None, None]:
+        for at, worker in zip(range(start, len(epoch.chunks)), cycle(self.workers)):
             worker.run(epoch.chunks[at : at + 1], epoch.alphas[at : at + 1], epoch.seed)
-        for worker in workers:
+        for worker in self.workers:
             worker.merge()
-    return EpochEnded(schedule.epochs, 1, 0, Totals.of(workers).loss_since(before), 0)
+        yield len(epoch.chunks)

@@ -7,19 +7,14 @@ import numpy as np
 import pytest
 
 import w2v
-from bench.turns import run_in_turn
+from bench.turns import InTurn
 from helpers import MODES, SAMPLE, purity, topic_lines
 
 
 def final_loss(corpus, monkeypatch, **options):
-    ends = []
-
-    def run(*arguments):
-        ends.append(run_in_turn(*arguments))
-        return ends[0]
-
-    monkeypatch.setattr("w2v.training.run.run_epochs", run)
-    return w2v.train(corpus, size=16, **options), ends[0].loss
+    events = []
+    monkeypatch.setattr("w2v.training.assembly.Crew", InTurn)
+    return w2v.train(corpus, size=16, progress=events.append, **options), events[-1].loss
 
 
 @pytest.fixture(scope="module")

@@ -8,9 +8,10 @@ import w2v
 from helpers import MODES, prepared, purity, topic_lines
 from w2v import kernel
 from w2v.events import EpochEnded
+from w2v.training.assembly import assemble
 from w2v.training.epochs import run_epochs
 from w2v.training.model import Model
-from w2v.training.schedule import Schedule
+from w2v.training.schedule import Position, Schedule
 
 every_mode = pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
 LINES = topic_lines()
@@ -41,7 +42,7 @@ def test_the_update_is_the_numerical_gradient_of_the_loss(mode):
             matrix[:] = values
         if nudged is not None:
             nudged[cell] += by
-        [worker] = model.workers(corpus, Schedule(corpus.ids.length, 1, alpha, 0))
+        [worker] = assemble(model, corpus)[1].workers
         worker.run(np.int64([0]), np.float32([alpha]), 1)
         return worker.loss
 
@@ -76,12 +77,14 @@ def test_one_thread_and_one_seed_repeat(mode):
 
 
 @pytest.mark.parametrize("threads", [1, 3, 16])
-def test_every_token_is_visited_once_per_epoch(threads, monkeypatch):
+@pytest.mark.parametrize("deterministic", [False, True])
+def test_every_token_is_visited_once_per_epoch(threads, deterministic, monkeypatch):
     monkeypatch.setattr("w2v.training.sharing.FEWEST_CHUNKS", 1)
     corpus = prepared([["a"] * 30_001 + ["long" * 10] * 30_002])
-    schedule = Schedule(corpus.ids.length, 3, 0.01, 0)
-    workers = Model(corpus.vocabulary, w2v.Settings(threads=threads, sample=0)).workers(corpus, schedule)
-    run_epochs(workers, schedule, lambda event: None)
+    settings = w2v.Settings(threads=threads, sample=0, epochs=3, deterministic=deterministic)
+    schedule, crew = assemble(Model(corpus.vocabulary, settings), corpus)
+    run_epochs(crew, schedule, Position(), lambda event: None, wants_rest=lambda: True)
+    workers = crew.workers
     assert (
         sum(worker.tokens for worker in workers)
         == sum(worker.predictions for worker in workers)
@@ -133,3 +136,12 @@ def test_a_model_beyond_the_memory_is_refused(monkeypatch):
     monkeypatch.setattr("os.sysconf", lambda name: 100)
     with pytest.raises(w2v.InputError, match="the model needs"):
         w2v.train(LINES)
+
+
+def test_an_error_of_the_callers_iterable_is_left_as_it_is():
+    def sentences():
+        yield ["a", "b"]
+        yield Path("missing").read_text().split()
+
+    with pytest.raises(FileNotFoundError):
+        w2v.train(sentences())

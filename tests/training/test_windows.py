@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from helpers import prepared
-from w2v.training.model import keep_chances
+from w2v.training.assembly import keep_chances
 from w2v.training.windows import Windows
 
 
-def windows(lines, radius, chances=1.0, chunk=50):
+def windows(lines, radius, chances=1.0, chunk=50, shape=(True, True, True)):
     corpus = prepared(lines)
     keep = np.full(len(corpus.vocabulary), np.multiply(chances, 2**32 - 1)).astype(np.uint32)
-    source = Windows(corpus.ids, keep, chunk, 4 * radius, radius, 4)
+    source = Windows(corpus.ids, keep, chunk, 4 * radius, 4, radius, *shape)
     words = corpus.vocabulary.words
     drawn = [window for at in range(-(-corpus.ids.length // chunk)) for window in source.draw(at, at)]
     return [(words[centre], [words[word] for word in context]) for centre, context in drawn]
@@ -43,3 +43,11 @@ def test_subsampling_keeps_the_c_tools_share_and_comes_before_the_windows():
         "b": 10_000,
     }
     assert ("b", ["a", "b"]) in drawn
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "context"), [(True, True, "bcef"), (True, False, "bc"), (False, True, "ef")]
+)
+def test_fixed_windows_in_each_direction(left, right, context):
+    drawn = windows([list("abcdefg")] * 30, radius=2, shape=(False, left, right))
+    assert ["".join(words) for centre, words in drawn if centre == "d"] == [context] * 30

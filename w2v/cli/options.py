@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from w2v.corpus.options import CorpusOptions
 from w2v.vectors.formats import READABLE
@@ -95,5 +96,10 @@ def take_paths(options: dict[str, Any]) -> list[str]:
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
-    """Without the options left unset, so that the library's defaults apply."""
-    return {name: value for name, value in options.items() if value is not None}
+    """Without the options that the user left alone, so that the library decides those."""
+    source = click.get_current_context().get_parameter_source
+    return {
+        name: value
+        for name, value in options.items()
+        if value is not None and source(name) != ParameterSource.DEFAULT
+    }

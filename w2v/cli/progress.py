@@ -49,6 +49,8 @@ class Reporter:
                 )
             case EpochEnded() if self.level >= 2:
                 line = f"Epoch {event.epoch}: {_state(event)}"
+                if event.accuracy is not None:
+                    line += f", accuracy {event.accuracy:.2f}%"
                 if self.bar is None:
                     click.echo(line, err=True)
                 else:

@@ -1,5 +1,6 @@
 """w2v train"""
 
+import re
 from typing import Any
 
 import click
@@ -7,10 +8,20 @@ import click
 from w2v.cli.base import Command
 from w2v.cli.options import PATH, c_option, c_switch, corpus_options, given, take_level, take_paths
 from w2v.cli.progress import Reporter
+from w2v.cli.queries import check_stdin, read_words
 from w2v.events import Progress
 from w2v.inputs import list_files
 from w2v.outputs import check_outputs, write_numbered
-from w2v.training.settings import Settings
+from w2v.training.settings import DIRECTIONS, WINDOW_SHAPES, Settings
+
+SECONDS = {"s": 1, "m": 60, "h": 3600}
+RUN_OPTIONS = ("checkpoint", "checkpoint_every", "resume", "save_context", "log", "eval")
+
+
+def _seconds(text: str) -> float:
+    if not (time := re.fullmatch(r"(\d+\.?\d*|\.\d+)([smh]?)", text)):
+        raise ValueError(f"{text!r} is not a time such as 90s, 5m or 2h")
+    return float(time[1]) * SECONDS[time[2] or "m"]
 
 
 @click.command(cls=Command)
@@ -31,6 +42,38 @@ from w2v.training.settings import Settings
 @c_option("classes", default=0, type=click.IntRange(0), help="Write this many word classes, not vectors.")
 @c_option("save-vocab", type=PATH, help="Write the words and their counts.")
 @c_option("read-vocab", type=PATH, help="Take the words and their counts from such a file.")
+@click.option("--keep-words", type=PATH, help="Words, one to a line, that -min-count does not drop.")
+@click.option(
+    "--window-shape",
+    type=click.Choice(WINDOW_SHAPES),
+    default=Settings.window_shape,
+    help="A random radius up to -window, always -window, or the whole line.",
+)
+@click.option(
+    "--direction", type=click.Choice(DIRECTIONS), default=Settings.direction, help="Where the context lies."
+)
+@click.option(
+    "--ns-exponent", default=Settings.ns_exponent, help="Negatives are drawn by count to this power."
+)
+@click.option("--deterministic", is_flag=True, help="Repeat byte for byte with the same number of threads.")
+@click.option(
+    "--checkpoint", type=PATH, help="Save the whole state after each epoch, on time, and on Ctrl-C."
+)
+@click.option(
+    "--checkpoint-every", type=_seconds, metavar="TIME", show_default="10m", help="Such as 90s, 5m or 2h."
+)
+@click.option("--resume", is_flag=True, help="Carry on from --checkpoint, if it exists.")
+@click.option("--continue-from", type=PATH, help="Train a checkpoint's model on new text, and add its words.")
+@click.option("--init-vectors", type=PATH, help="Start from these vectors, for the words that they have.")
+@click.option("--freeze", is_flag=True, help="Leave those vectors exactly as they are.")
+@click.option("--save-context", type=PATH, help="Also write the output vectors.")
+@click.option("--log", type=PATH, help="Write each epoch's loss, rate and speed as JSON Lines.")
+@click.option(
+    "--eval",
+    type=PATH,
+    metavar="QUESTIONS",
+    help="Score these analogies after each epoch ('words': bundled).",
+)
 @corpus_options
 def train(**options: Any) -> None:
     """Learn word vectors from text.
@@ -43,7 +86,7 @@ def train(**options: Any) -> None:
       w2v train books/ -o vectors.bin --lowercase --strip-punctuation
       w2v train -train corpus.txt -output vectors.bin -cbow 0 -size 200 -binary 1
     """
-    if options["output"] is None and options["save_vocab"] is None:
+    if not any(options[name] for name in ("output", "save_vocab", "checkpoint", "save_context")):
         raise click.UsageError("name a file for the vectors with -o, or for the words with -save-vocab")
     with Reporter(take_level(options)) as progress:
         run_training(take_paths(options), progress, "text", **options)
@@ -60,27 +103,32 @@ def run_training(
     cbow: bool | None,
     skipgram: bool,
     classes: int,
-    save_vocab: str | None,
+    keep_words: str | None,
     **options: Any,
 ) -> None:
     if cbow and skipgram:
         raise click.UsageError("--skipgram contradicts -cbow 1")
-    options = given(options) | {
-        "skipgram": skipgram or cbow is False,
-        "save_vocab": save_vocab,
-        "progress": progress,
-    }
+    inputs = [keep_words, *map(options.get, ("read_vocab", "init_vectors", "continue_from", "eval"))]
+    check_stdin(*paths, *inputs)
+    check_outputs(
+        [output, *map(options.get, ("save_vocab", "checkpoint", "save_context", "log"))],
+        [*list_files(paths), *inputs],
+    )
+    kept = read_words(keep_words, options["encoding"], options["errors"])
+    options = given(options) | {"keep_words": kept or (), "progress": progress}
+    if skipgram or cbow is not None:
+        options["skipgram"] = not cbow
 
+    from w2v.analysis.accuracy import bundled_questions
+    from w2v.analysis.clustering import cluster
     from w2v.training import run
 
-    if output is None:
+    if options.get("eval") == "words":
+        options["eval"] = bundled_questions()
+    if output is None and not any(name in options for name in RUN_OPTIONS):
         run.count_words(paths, **options)
-    elif classes:
-        from w2v.analysis.clustering import cluster
-
-        check_outputs([output, save_vocab], [*list_files(paths), options.get("read_vocab")])
-        vectors = run.train(paths, eos=not no_eos, **options)
+        return
+    format = {None: None, True: "binary", False: text_format}[binary]
+    vectors = run.train(paths, None if classes else output, format=format, eos=not no_eos, **options)
+    if classes and output is not None:
         write_numbered(output, vectors.words.joined(), cluster(vectors, classes).tolist())
-    else:
-        format = {None: None, True: "binary", False: text_format}[binary]
-        run.train(paths, output, format=format, eos=not no_eos, **options)

@@ -1,8 +1,10 @@
 """Parses a corpus once, into a file of 32-bit word ids in which 0 ends a line."""
 
 import os
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 from typing import IO
 
 import numpy as np
@@ -26,6 +28,16 @@ class IdFile:
         for start in range(0, self.length, BLOCK_IDS):
             size = 4 * min(BLOCK_IDS, self.length - start)
             yield np.frombuffer(os.pread(self.file.fileno(), size, 4 * start), np.int32)
+
+    def line_lengths(self) -> Iterator[NDArray[np.int64]]:
+        last_end = -1  # relative to the block
+        for block in self.blocks():
+            ends = np.append(last_end, np.flatnonzero(block == 0))
+            yield np.diff(ends) - 1
+            last_end = ends[-1] - len(block)
+
+    def checksum(self) -> int:
+        return reduce(lambda checksum, block: zlib.crc32(block.data, checksum), self.blocks(), 0)
 
 
 def parse(text: Text, file: IO[bytes], progress: Progress) -> tuple[Vocabulary, IdFile]:

@@ -1,5 +1,6 @@
 """Turns text into what every model trains on: a vocabulary, and the text as its ids."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import IO
 
@@ -23,13 +24,13 @@ class Prepared:
 
 
 def prepare(
-    text: Text, file: IO[bytes], given: Vocabulary | None, max_words: int | None, progress: Progress
+    text: Text, file: IO[bytes], choose: Callable[[Vocabulary], Vocabulary], progress: Progress
 ) -> Prepared:
-    """Writes the ids to `file`. The vocabulary is cut from `given`, or else from the text's own counts."""
+    """Writes the ids to `file`. `choose` makes the vocabulary from the counts of all the text's tokens."""
     found, ids = parse(text, file, progress)
     min_count = text.options.min_count
     tokens = int(found.counts[1:].sum())
-    vocabulary = (given or found).most_frequent(min_count, max_words)
+    vocabulary = choose(found)
     text.check_encoding(vocabulary.words)
     if not tokens:
         raise InputError(f"{text.name} holds no text: 0 tokens, 0 words")

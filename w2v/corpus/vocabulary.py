@@ -25,11 +25,29 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.words)
 
-    def most_frequent(self, min_count: int, limit: int | None = None) -> Self:
-        """The words that reach `min_count`, by falling count. Ties keep their order."""
-        kept = 1 + np.flatnonzero(self.counts[1:] >= max(min_count, 1))
-        order = np.append(0, kept[np.argsort(-self.counts[kept], kind="stable")][:limit])
+    def most_frequent(self, min_count: int, limit: int | None = None, always: Words | None = None) -> Self:
+        """The words that reach `min_count`, by falling count. Ties keep their order.
+
+        Those in `always` stay however rare they are, and come first when there is a `limit`.
+        """
+        is_sure = np.zeros(len(self), np.bool_)
+        if always:
+            numbers = self.words.find_all(always)
+            is_sure[numbers[numbers > 0]] = True
+        kept = 1 + np.flatnonzero((self.counts[1:] >= max(min_count, 1)) | is_sure[1:])
+        kept = kept[np.argsort(-self.counts[kept], kind="stable")]
+        if limit is not None:
+            kept = kept[is_sure[kept] | (np.cumsum(~is_sure[kept]) <= limit - is_sure.sum())]
+        order = np.append(0, kept)
         return type(self)(self.words.take(order), self.counts[order])
+
+    def plus(self, other: Self) -> Self:
+        """The words of both, with their counts added."""
+        words = self.words.take(np.arange(len(self)))
+        numbers = words.find_all(other.words, add=True)
+        counts = np.pad(self.counts, (0, len(words) - len(self)))
+        counts[numbers] += other.counts
+        return type(self)(words, counts)
 
     def save(self, path: PathLike) -> None:
         write_numbered(path, self.words.joined(), self.counts.tolist())

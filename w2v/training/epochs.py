@@ -1,99 +1,67 @@
-"""Runs workers on threads, epoch by epoch, and watches the loss."""
+"""Takes a crew through the epochs, and watches the loss."""
 
 import math
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import astuple, dataclass
-from typing import Self
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import asdict
 
 from w2v.errors import DivergedError
 from w2v.events import EpochEnded, Progress, Training
-from w2v.training.schedule import Epoch, Schedule
-from w2v.training.worker import Worker
-
-REPORT_SECONDS = 0.1
-BATCH_SECONDS = 0.005  # long enough that 64 threads seldom meet at the GIL, short enough to end together
+from w2v.training.crews import Crew
+from w2v.training.schedule import Position, Schedule
 
 
-@dataclass(frozen=True)
-class Totals:
-    """The workers' counters at one moment."""
-
-    time: float
-    tokens: int
-    loss: float
-    predictions: int
-
-    @classmethod
-    def of(cls, workers: list[Worker]) -> Self:
-        counters = [(worker.tokens, worker.loss, worker.predictions) for worker in workers]
-        return cls(time.perf_counter(), *map(sum, zip(*counters, strict=True)))
-
-    def loss_since(self, before: Self) -> float:
-        return (self.loss - before.loss) / max(self.predictions - before.predictions, 1)
-
-    def speed_since(self, before: Self) -> float:
-        return (self.tokens - before.tokens) / (self.time - before.time)
-
-
-class ChunkQueue:
-    """Hands out each chunk of an epoch once."""
-
-    def __init__(self, epoch: Epoch) -> None:
-        self.epoch = epoch
-        self.taken = 0
-        self.lock = threading.Lock()
-
-    def take(self, count: int) -> slice:
-        with self.lock:
-            start, self.taken = self.taken, min(self.taken + count, len(self.epoch.chunks))
-            return slice(start, self.taken)
-
-    def close(self) -> None:
-        self.take(len(self.epoch.chunks))
-
-    def feed(self, worker: Worker) -> None:
-        count = 1
-        while len(chunks := self.epoch.chunks[batch := self.take(count)]) and math.isfinite(worker.loss):
-            started = time.perf_counter()
-            worker.run(chunks, self.epoch.alphas[batch], self.epoch.seed)
-            count = count * 2 if time.perf_counter() - started < BATCH_SECONDS else max(count // 2, 1)
-        worker.merge()
-
-
-def run_epochs(workers: list[Worker], schedule: Schedule, progress: Progress) -> EpochEnded:
-    """Trains to the end, and returns the last report."""
-    with ThreadPoolExecutor(len(workers)) as pool:
-        for number in range(1, schedule.epochs + 1):
-            ended = _run_epoch(pool, workers, schedule.epoch(number), schedule.epochs, progress)
+def run_epochs(
+    crew: Crew,
+    schedule: Schedule,
+    position: Position,
+    progress: Progress,
+    *,
+    evaluate: Callable[[], float | None] = lambda: None,
+    wants_rest: Callable[[], bool] = lambda: False,
+    at_rest: Callable[[Position], None] = lambda position: None,
+) -> Position:
+    """Trains from `position` to the end. `at_rest` is called after each epoch, and after `wants_rest`."""
+    while position.epoch <= schedule.epochs:
+        position, latest = _run_stretch(crew, schedule, position, progress, wants_rest)
+        if position.chunk == schedule.chunk_count:
+            ended = EpochEnded(**asdict(latest), accuracy=evaluate())
+            position = Position(position.epoch + 1, history=(*position.history, ended))
             progress(ended)
-    return ended
+        at_rest(position)
+    return position
 
 
-def _run_epoch(
-    pool: ThreadPoolExecutor, workers: list[Worker], epoch: Epoch, epochs: int, progress: Progress
-) -> EpochEnded:
-    queue = ChunkQueue(epoch)
-    before = Totals.of(workers)
+def _run_stretch(
+    crew: Crew, schedule: Schedule, start: Position, progress: Progress, wants_rest: Callable[[], bool]
+) -> tuple[Position, Training]:
+    def totals() -> tuple[float, ...]:
+        counters = [(worker.tokens, worker.loss, worker.predictions) for worker in crew.workers]
+        return time.perf_counter(), *map(sum, zip(*counters, strict=True))
 
-    def report() -> Training:
-        now = Totals.of(workers)
-        if not math.isfinite(now.loss):
-            raise DivergedError(
-                f"training diverged in epoch {epoch.number}: values are no longer finite; lower -alpha"
+    epoch, pause, before = schedule.epoch(start.epoch), threading.Event(), totals()
+    with closing(crew.run(epoch, start.chunk, pause)) as steps:
+        for chunk in steps:
+            seconds, tokens, loss, predictions = (
+                now - then for now, then in zip(totals(), before, strict=True)
             )
-        fraction = (epoch.number - 1 + queue.taken / len(epoch.chunks)) / epochs
-        alpha = float(epoch.alphas[max(queue.taken - 1, 0)])
-        return Training(epoch.number, fraction, alpha, now.loss_since(before), now.speed_since(before))
-
-    try:
-        running = {pool.submit(queue.feed, worker) for worker in workers}
-        while running:
-            finished, running = wait(running, REPORT_SECONDS)
-            for future in finished:
-                future.result()
-            progress(latest := report())
-    finally:
-        queue.close()
-    return EpochEnded(*astuple(latest))
+            if not math.isfinite(loss):
+                raise DivergedError(
+                    f"training diverged in epoch {start.epoch}: values are not finite; lower -alpha"
+                )
+            reached = Position(
+                start.epoch, chunk, start.loss + loss, start.predictions + int(predictions), start.history
+            )
+            latest = Training(
+                epoch=start.epoch,
+                fraction=(start.epoch - 1 + chunk / schedule.chunk_count) / schedule.epochs,
+                alpha=float(epoch.alphas[max(chunk - 1, 0)]),
+                loss=reached.loss / max(reached.predictions, 1),
+                words_per_second=tokens / seconds,
+            )
+            progress(latest)
+            if wants_rest():
+                pause.set()
+    return reached, latest

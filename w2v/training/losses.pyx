@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 
 from w2v.kernel cimport prefetch
 from w2v.training.random cimport below, next_random
-from w2v.training.rows cimport row
+from w2v.training.rows cimport claim, row
 
 import numpy as np
 
@@ -19,7 +19,7 @@ cdef class Loss:
     """`most_rows` is the most that `choose` appends for each word."""
 
     cdef void prepare(self, Windows windows, int tiles, uint64_t *random) noexcept nogil:
-        """Announces a chunk with this many calls to `choose`."""
+        """Announces a chunk with this many calls to `choose`. In isolation, it claims every row to come."""
 
     cdef void choose(self, Outputs *outputs, const int32_t *words, const uint32_t *inputs,
                      int count) noexcept nogil:
@@ -49,6 +49,12 @@ cdef class NegativeSampling(Loss):
             alias = self.table[word, 1]
             self.drawn[i] = alias + (word - alias) * (<uint32_t>bits < self.table[word, 0])
         self.used, self.uses, random[0] = 0, 0, state
+        if self.rows.isolated:
+            for i in range((tiles // self.reuse + 1) * self.negatives):
+                claim(self.rows, self.drawn[i])
+            for i in range(windows.count):
+                claim(self.rows, windows.words[windows.windows[i].centre])
+            self.rows.copy_claimed()
 
     cdef void choose(self, Outputs *outputs, const int32_t *words, const uint32_t *inputs,
                      int count) noexcept nogil:
@@ -77,10 +83,16 @@ cdef class HierarchicalSoftmax(Loss):
         self.most_rows = np.diff(starts).max()
 
     cdef void prepare(self, Windows windows, int tiles, uint64_t *random) noexcept nogil:
-        cdef int i
+        cdef int64_t i, word, at
         for i in range(windows.word_count):
             prefetch(&self.steps[self.starts[windows.words[i]]])
             prefetch(&self.steps[self.starts[windows.words[i] + 1] - 1])
+        if self.rows.isolated:
+            for i in range(windows.count):
+                word = windows.words[windows.windows[i].centre]
+                for at in range(self.starts[word], self.starts[word + 1]):
+                    claim(self.rows, self.steps[at] >> 1)
+            self.rows.copy_claimed()
 
     cdef void choose(self, Outputs *outputs, const int32_t *words, const uint32_t *inputs,
                      int count) noexcept nogil:

@@ -1,24 +1,28 @@
 """A training run from end to end: check, read, train, write."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from w2v import kernel
+from w2v.analysis.accuracy import Questions, read_questions
 from w2v.corpus.prepare import Prepared, prepare
 from w2v.corpus.text import Corpus, Text
-from w2v.corpus.vocabulary import Vocabulary
-from w2v.errors import DivergedError, InputError
+from w2v.errors import DivergedError, InputError, SettingError
 from w2v.events import Progress, ignore
 from w2v.inputs import PathLike
+from w2v.limits import check_range
 from w2v.outputs import check_outputs, scratch_file
+from w2v.training.assembly import assemble
+from w2v.training.checkpoint import Checkpoint
 from w2v.training.epochs import run_epochs
-from w2v.training.memory import Matrix
 from w2v.training.model import Model
-from w2v.training.schedule import Schedule
-from w2v.training.settings import Settings
+from w2v.training.monitor import accuracy, logging_to
+from w2v.training.origin import Origin
+from w2v.training.saving import Saver, corpus_mark, open_for_resuming
+from w2v.training.schedule import Position
 from w2v.vectors.vectors import Vectors
 from w2v.vectors.writing import output_files
 
@@ -30,25 +34,53 @@ def train(
     format: str | None = None,
     eos: bool = True,
     save_vocab: PathLike | None = None,
+    save_context: PathLike | None = None,
+    checkpoint: PathLike | None = None,
+    checkpoint_every: float = 600,
+    resume: bool = False,
+    log: PathLike | None = None,
+    eval: PathLike | None = None,
     progress: Progress = ignore,
     **options: Any,
 ) -> Vectors:
     """Trains word vectors on a path, a list of paths, or an iterable of token lists, which is read once.
 
     With `output` they are also saved, as by `Vectors.save`. `eos=False` leaves out the row for </s>.
-    The other options are the fields of `w2v.Settings`.
+    `checkpoint_every` is in seconds. The other options are the fields of `w2v.Settings`.
     """
-    settings = Settings(**options)
+    origin = Origin(options)
+    settings = origin.settings
     kernel.name()
-    outputs = [] if output is None else output_files(output, format)
-    with _prepared(corpus, settings, [*outputs, save_vocab], progress) as prepared:
-        rows = _learn(prepared, settings, progress)
-    words = prepared.vocabulary.words
-    if not eos:
-        words, rows = words.take(np.arange(1, len(words))), rows[1:]
-    vectors = Vectors(words, rows[:, : settings.size])
+    check_range("checkpoint-every", checkpoint_every, 0.0)
+    if checkpoint == "-" or (resume and checkpoint is None):
+        raise SettingError("name a file for the state with --checkpoint")
+    if save_context is not None and not settings.negative:
+        raise SettingError("only negative sampling has context vectors to save")
+    outputs = [
+        file for path in (output, save_context) if path is not None for file in output_files(path, format)
+    ]
+    text = _open(corpus, origin, [*outputs, save_vocab, checkpoint, log], eval)
+    questions = None if eval is None else read_questions(eval)
+    saved = open_for_resuming(checkpoint, resume, settings)
+
+    with scratch_file(settings.temp_dir) as file:
+        prepared = prepare(text, file, origin.choose_words, progress)
+        _check_pairs(prepared)
+        model = Model(prepared.vocabulary, settings)
+        origin.fill(model)
+        if saved:
+            saved.check_corpus(corpus_mark(prepared), prepared.vocabulary, text.name)
+            for name, matrix in model.matrices().items():
+                matrix[:] = saved.matrix(name, matrix.shape)
+        with logging_to(log, saved.position.history if saved else (), progress) as report:
+            end = _learn(model, prepared, saved, checkpoint, checkpoint_every, questions, report)
+    _check_result(model, prepared, end)
+
+    vectors = model.vectors(model.inputs, start=not eos)
     if output is not None:
         vectors.save(output, format)
+    if save_context is not None:
+        model.vectors(model.outputs, start=not eos).save(save_context, format)
     if save_vocab is not None:
         prepared.vocabulary.save(save_vocab)
     return vectors
@@ -58,43 +90,63 @@ def count_words(
     corpus: Corpus, *, save_vocab: PathLike | None = None, progress: Progress = ignore, **options: Any
 ) -> None:
     """Builds the vocabulary that `train` would use, and trains nothing."""
-    with _prepared(corpus, Settings(**options), [save_vocab], progress) as prepared:
-        if save_vocab is not None:
-            prepared.vocabulary.save(save_vocab)
+    origin = Origin(options)
+    text = _open(corpus, origin, [save_vocab])
+    with scratch_file(origin.settings.temp_dir) as file:
+        vocabulary = prepare(text, file, origin.choose_words, progress).vocabulary
+    if save_vocab is not None:
+        vocabulary.save(save_vocab)
 
 
-@contextmanager
-def _prepared(
-    corpus: Corpus, settings: Settings, outputs: list[PathLike | None], progress: Progress
-) -> Iterator[Prepared]:
+def _open(corpus: Corpus, origin: Origin, outputs: list[PathLike | None], *inputs: PathLike | None) -> Text:
+    settings = origin.settings
     text = Text(corpus, settings)
-    check_outputs(outputs, [*text.files, settings.read_vocab])
-    given = None
-    if settings.read_vocab is not None:
-        # Not in the corpus's encoding: vocabularies are saved as UTF-8.
-        given = Vocabulary.read(settings.read_vocab, errors=settings.errors)
-    with scratch_file(settings.temp_dir) as file:
-        yield prepare(text, file, given, settings.max_vocab, progress)
+    check_outputs(
+        outputs, [*text.files, settings.read_vocab, settings.init_vectors, settings.continue_from, *inputs]
+    )
+    return text
 
 
-def _learn(prepared: Prepared, settings: Settings, progress: Progress) -> Matrix:
-    summary = prepared.summary
-    counts = (
+def _learn(
+    model: Model,
+    corpus: Prepared,
+    saved: Checkpoint | None,
+    checkpoint: PathLike | None,
+    seconds: float,
+    questions: Questions | None,
+    progress: Progress,
+) -> Position:
+    schedule, crew = assemble(model, corpus)
+    start = saved.position if saved else Position()
+    run = partial(run_epochs, crew, schedule, start, progress, evaluate=partial(accuracy, model, questions))
+    if checkpoint is None:
+        return run()
+    saver = Saver(checkpoint, seconds, model, corpus, crew)
+    if saved:
+        saver.restore_private_rows(saved)
+    with saver.signals:
+        return run(wants_rest=saver.is_due, at_rest=saver.save)
+
+
+def _check_pairs(corpus: Prepared) -> None:
+    if not corpus.has_pairs:
+        raise InputError(
+            f"no line has two kept words ({_counts(corpus)}); put whole sentences on a line, or lower -min-count"
+        )
+
+
+def _check_result(model: Model, corpus: Prepared, end: Position) -> None:
+    if not any(epoch.loss for epoch in end.history):
+        raise InputError(f"subsampling left nothing to train on ({_counts(corpus)}); use -sample 0")
+    # Runaway values can stay finite. Then the model ends far worse than tossing a coin for each row.
+    settings, loss = model.settings, end.history[-1].loss
+    untrained = math.log(2) * (settings.negative + 1 + settings.hs * (math.log2(len(model.inputs)) + 1))
+    if not (loss < 2 * untrained and np.isfinite([model.inputs.min(), model.inputs.max()]).all()):
+        raise DivergedError(f"training diverged: the loss ended at {loss:.3g}; lower -alpha")
+
+
+def _counts(corpus: Prepared) -> str:
+    summary = corpus.summary
+    return (
         f"{summary.tokens:,} tokens, of which {summary.kept_tokens:,} are of the {summary.words:,} words kept"
     )
-    if not prepared.has_pairs:
-        raise InputError(
-            f"no line has two kept words ({counts}); put whole sentences on a line, or lower -min-count"
-        )
-    model = Model(prepared.vocabulary, settings)
-    schedule = Schedule(prepared.ids.length, settings.epochs, model.alpha, settings.seed)
-    workers = model.workers(prepared, schedule)
-    last = run_epochs(workers, schedule, progress)
-    if not any(worker.predictions for worker in workers):
-        raise InputError(f"subsampling left nothing to train on ({counts}); use -sample 0")
-    # Runaway values can stay finite. Then the model ends far worse than it began.
-    if not (
-        last.loss < 2 * model.untrained_loss and np.isfinite([model.inputs.min(), model.inputs.max()]).all()
-    ):
-        raise DivergedError(f"training diverged: the loss ended at {last.loss:.3g}; lower -alpha")
-    return model.inputs

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from w2v.events import EpochEnded
+
 LONGEST_CHUNK = 2000  # ids; shuffling longer pieces of text mixes the topics less well
 SHORTEST_CHUNK = 50
 FEWEST_CHUNKS = 200  # where the text allows: the rate falls chunk by chunk, and threads take whole chunks
@@ -19,10 +21,25 @@ class Epoch:
     seed: int
 
 
+@dataclass(frozen=True)
+class Position:
+    """How far a run has come. With the seed, this decides every draw to come."""
+
+    epoch: int = 1
+    chunk: int = 0  # how many of this epoch's are done
+    loss: float = 0  # their total
+    predictions: int = 0
+    history: tuple[EpochEnded, ...] = ()
+
+
 class Schedule:
-    def __init__(self, length: int, epochs: int, alpha: float, seed: int) -> None:
+    def __init__(
+        self, length: int, epochs: int, alpha: float, seed: int, chunk_limit: int | None = None
+    ) -> None:
         self.epochs, self.alpha, self.seed = epochs, alpha, seed
-        self.chunk_length = min(max(length // FEWEST_CHUNKS, SHORTEST_CHUNK), LONGEST_CHUNK)
+        self.chunk_length = min(
+            max(length // FEWEST_CHUNKS, SHORTEST_CHUNK), LONGEST_CHUNK, chunk_limit or length
+        )
         self.chunk_count = -(-length // self.chunk_length)
 
     def epoch(self, number: int) -> Epoch:

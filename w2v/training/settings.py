@@ -1,11 +1,16 @@
 """What to train. The defaults are the C tool's."""
 
+import os
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from w2v.corpus.options import CorpusOptions
 from w2v.errors import SettingError
 from w2v.inputs import PathLike
-from w2v.limits import MAX_NEGATIVE, MAX_SIZE, MAX_WINDOW, check_range
+from w2v.limits import MAX_NEGATIVE, MAX_SIZE, MAX_WINDOW, check_choice, check_range
+
+WINDOW_SHAPES = ("shrink", "fixed", "line")
+DIRECTIONS = ("both", "left", "right")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +25,15 @@ class Settings(CorpusOptions):
     epochs: int = 5
     max_vocab: int | None = None
     read_vocab: PathLike | None = None
+    keep_words: Collection[str] = ()
+    window_shape: str = "shrink"
+    direction: str = "both"
+    ns_exponent: float = 0.75
     seed: int = 1
+    deterministic: bool = False
+    init_vectors: PathLike | None = None
+    freeze: bool = False
+    continue_from: PathLike | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -33,6 +46,15 @@ class Settings(CorpusOptions):
         check_range("seed", self.seed, 0)
         if self.max_vocab is not None:
             check_range("max-vocab", self.max_vocab, 1)
+        check_range("ns-exponent", self.ns_exponent, -10.0, 10.0)
+        check_choice("window-shape", self.window_shape, WINDOW_SHAPES)
+        check_choice("direction", self.direction, DIRECTIONS)
+        if isinstance(self.keep_words, str | os.PathLike):
+            raise SettingError("keep_words must be a list of words")
+        if self.freeze and self.init_vectors is None:
+            raise SettingError("--freeze needs --init-vectors")
+        if self.init_vectors is not None and self.continue_from is not None:
+            raise SettingError("start from either --init-vectors or --continue-from")
         if not (self.negative or self.hs):
             raise SettingError("with negative 0 and no hs there is nothing to learn from; set one of them")
 
@@ -40,4 +62,5 @@ class Settings(CorpusOptions):
     def first_alpha(self) -> float:
         if self.alpha is not None:
             return self.alpha
-        return 0.025 if self.skipgram else 0.05
+        # At the full rate, a model that is continued forgets much of what its first text taught it.
+        return (0.025 if self.skipgram else 0.05) / (1 if self.continue_from is None else 5)

@@ -9,6 +9,7 @@ cdef struct Window:
 @cython.final
 cdef class Windows:
     cdef int descriptor, radius, strands
+    cdef bint shrinks, looks_left, looks_right
     cdef int64_t length, chunk_length, margin
     cdef const uint32_t[::1] keep
     cdef int32_t[::1] ids, words, lines, line_starts

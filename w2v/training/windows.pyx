@@ -21,10 +21,13 @@ cdef class Windows:
     their negatives, and would learn much less if they were neighbours in the text.
     """
 
-    def __init__(self, ids, keep, int64_t chunk_length, int64_t margin, int radius, int strands):
+    def __init__(self, ids, keep, int64_t chunk_length, int64_t margin, int strands, int radius,
+                 bint shrinks, bint looks_left, bint looks_right):
         self.descriptor, self.length, self.keep = ids.file.fileno(), ids.length, keep
         self.chunk_length, self.margin, self.radius, self.strands = chunk_length, margin, radius, strands
-        self.ids, self.words, self.lines, self.line_starts = np.zeros((4, chunk_length + 2 * margin + 2), np.int32)
+        self.shrinks, self.looks_left, self.looks_right = shrinks, looks_left, looks_right
+        room = chunk_length + 2 * margin + 2
+        self.ids, self.words, self.lines, self.line_starts = np.zeros((4, room), np.int32)
         self.table = np.empty((chunk_length + 1, 3), np.int32)
         self.windows = <Window *>&self.table[0, 0]
 
@@ -43,18 +46,19 @@ cdef class Windows:
         self.line_starts[self.lines[self.word_count] + 1] = self.word_count
 
         cdef int start_of_round, centre, line, count = 0, rounds = (last - first - 1) // self.strands + 1
-        cdef int radius = below(next_random(random), self.radius)
+        cdef int left, right, radius = below(next_random(random), self.radius)
         cdef Window *window
         for start_of_round in range(first, first + rounds):
             # From a random start the radius takes each value in turn. That is as uniform as a draw for
             # each word, and lets the CPU predict the length of every loop over a window.
-            radius = radius % self.radius + 1
+            radius = radius % self.radius + 1 if self.shrinks else self.radius
+            left, right = radius * self.looks_left, radius * self.looks_right
             centre = start_of_round
             while centre < last:
                 window, line = self.windows + count, self.lines[centre]
                 window.centre = centre
-                window.start = max(centre - radius, self.line_starts[line])
-                window.end = min(centre + radius + 1, self.line_starts[line + 1])
+                window.start = max(centre - left, self.line_starts[line])
+                window.end = min(centre + right + 1, self.line_starts[line + 1])
                 count += window.end - window.start > 1
                 centre += rounds
         self.count = count

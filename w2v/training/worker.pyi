@@ -6,6 +6,7 @@ from w2v.training.rows import Rows
 from w2v.training.windows import Windows
 
 class Worker:
+    views: list[Rows]
     tokens: int
     loss: float
     predictions: int
@@ -16,6 +17,7 @@ class Worker:
         losses: list[Loss],
         size: int,
         most_inputs: int,
+        frozen: NDArray[np.uint8] | None,
     ) -> None: ...
     def run(self, chunks: NDArray[np.int64], alphas: NDArray[np.float32], seed: int) -> None: ...
     def merge(self) -> None: ...

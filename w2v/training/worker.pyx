@@ -3,52 +3,30 @@
 The windows of a chunk are taken in tiles: the few that are trained in one step.
 """
 
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uintptr_t
+from libc.stdint cimport int32_t, uintptr_t
+from libc.string cimport memcpy
 
-from w2v.kernel cimport LINE, MAX_INPUTS, Kernel, Outputs, active
-from w2v.training.losses cimport Loss
+from w2v.kernel cimport active
 from w2v.training.random cimport next_random
-from w2v.training.rows cimport Rows, row
-from w2v.training.windows cimport Window, Windows
-
-import numpy as np
+from w2v.training.rows cimport claim, row
 
 from w2v.training.memory import zero_rows
 
 
-cdef enum:
-    AHEAD = 2
-    RING = 4  # tiles planned or in use
-
-
-cdef struct Tile:
-    Window *windows
-    int count
-    Outputs outputs
-
-
 cdef class Worker:
-    cdef const Kernel *kernel
-    cdef Windows windows
-    cdef Rows inputs
-    cdef Loss first_loss, second_loss
-    cdef int size, group
-    cdef int64_t chunks_done
-    cdef float alpha
-    cdef float lane_loss[LINE]
-    cdef uint32_t input_masks[MAX_INPUTS]  # the inputs that predict each window's word
-    cdef Tile tiles[RING]
-    cdef float **word_rows                 # the input row of each word of the chunk
-    cdef list buffers
-    cdef readonly double loss
-    cdef readonly int64_t predictions
+    """`frozen` is None, or is 1 for each word whose input row must stay as it is."""
 
-    def __init__(self, Windows windows, Rows inputs, losses, int size, int group):
-        self.kernel, self.windows, self.inputs = active(), windows, inputs
-        self.size, self.group = size, group
+    def __init__(self, Windows windows, Rows inputs, losses, int size, int most_inputs, frozen, int group):
+        self.kernel, self.windows, self.inputs, self.frozen = active(), windows, inputs, frozen
+        self.size, self.most_inputs, self.group = size, most_inputs, group
+        if not 1 <= most_inputs <= MAX_INPUTS:
+            raise ValueError(most_inputs)
+        self.views = [inputs, *[(<Loss?>loss).rows for loss in losses]]
         self.first_loss, self.second_loss = [*losses, None][:2]
         self.buffers = []
         self.word_rows = <float **>self.allocate(len(windows.words))
+        for i in range(2 * MAX_INPUTS):
+            self.scratch[i] = <float *>self.allocate(size // 2 + LINE)
         most_rows = group * sum([loss.most_rows for loss in losses])
         for i in range(RING):
             self.tiles[i].outputs.rows = <float **>self.allocate(most_rows)
@@ -67,12 +45,9 @@ cdef class Worker:
     def run(self, const int64_t[::1] chunks, const float[::1] alphas, uint64_t seed):
         """Trains on each chunk at its learning rate. The draws depend only on `seed` and the chunk."""
         cdef int64_t i
-        cdef uint64_t state
         with nogil:
             for i in range(chunks.shape[0]):
-                state = seed ^ chunks[i]
-                self.alpha = alphas[i]
-                self.run_chunk(chunks[i], next_random(&state))
+                self.run_chunk(chunks[i], alphas[i], seed)
                 self.chunks_done += 1
                 self.merge_rows(self.chunks_done)
 
@@ -86,11 +61,18 @@ cdef class Worker:
         if self.second_loss is not None:
             self.second_loss.rows.merge(chunks_done)
 
-    cdef int run_chunk(self, int64_t chunk, uint64_t random) except -1 nogil:
+    cdef int run_chunk(self, int64_t chunk, float alpha, uint64_t seed) except -1 nogil:
+        seed ^= chunk
+        cdef uint64_t random = next_random(&seed)
+        self.alpha = alpha
         self.windows.load(chunk, &random)
         cdef int i, tiles = (self.windows.count + self.group - 1) // self.group
         if not tiles:
             return 0
+        if self.inputs.isolated:
+            for i in range(self.windows.word_count):
+                claim(self.inputs, self.windows.words[i])
+            self.inputs.copy_claimed()
         for i in range(self.windows.word_count):
             self.word_rows[i] = row(self.inputs, self.windows.words[i])
         self.first_loss.prepare(self.windows, tiles, &random)
@@ -123,6 +105,20 @@ cdef class Worker:
         if self.second_loss is not None:
             self.second_loss.choose(&tile.outputs, words, self.input_masks, count)
 
+    cdef float **writable(self, Window *window, int start, int count) noexcept nogil:
+        """word_rows[start:start + count] of a window whose centre is swapped out, with each frozen row replaced
+        by a copy in the first half of `scratch`."""
+        cdef int i, place
+        if self.frozen is None:
+            return self.word_rows + start
+        for i in range(count):
+            place = window.start if start + i == window.centre else start + i
+            self.context[i] = self.word_rows[start + i]
+            if self.frozen[self.windows.words[place]]:
+                memcpy(self.scratch[i], self.context[i], 4 * self.inputs.shared.shape[1])
+                self.context[i] = self.scratch[i]
+        return self.context
+
     cdef void train(self, Tile *tile, Outputs *following) noexcept nogil:
         """Each architecture's own part."""
 
@@ -135,21 +131,19 @@ cdef inline void swap_centre(float **rows, Window *window) noexcept nogil:
 cdef class SkipGram(Worker):
     """Each context word predicts the centre."""
 
-    cdef int most_inputs
-
-    def __init__(self, windows, inputs, losses, size, most_inputs):
-        super().__init__(windows, inputs, losses, size, 1)
-        self.most_inputs = min(most_inputs, MAX_INPUTS)
+    def __init__(self, windows, inputs, losses, size, most_inputs, frozen):
+        super().__init__(windows, inputs, losses, size, most_inputs, frozen, 1)
         self.input_masks[0] = (1 << MAX_INPUTS) - 1
 
     cdef void train(self, Tile *tile, Outputs *following) noexcept nogil:
         cdef Window *window = tile.windows
-        cdef int start = window.start + 1
+        cdef int count, start = window.start + 1
         swap_centre(self.word_rows, window)
         while start < window.end:
-            self.kernel.step(self.word_rows + start, min(window.end - start, self.most_inputs), &tile.outputs,
-                             following, self.size, self.alpha, self.lane_loss)
-            start += self.most_inputs
+            count = min(window.end - start, self.most_inputs)
+            self.kernel.step(self.writable(window, start, count), count, &tile.outputs, following, self.size,
+                             self.alpha, self.lane_loss)
+            start += count
         swap_centre(self.word_rows, window)
         self.predictions += window.end - window.start - 1
 
@@ -158,31 +152,31 @@ cdef class Cbow(Worker):
     """The mean of the context predicts the centre. As in the C tool, each context word gets the mean's whole
     change, not a share of it."""
 
-    cdef float *means[MAX_INPUTS]
-    cdef float *old_means[MAX_INPUTS]
-
-    def __init__(self, windows, inputs, losses, size, most_inputs):
-        super().__init__(windows, inputs, losses, size, min(most_inputs, MAX_INPUTS))
+    def __init__(self, windows, inputs, losses, size, most_inputs, frozen):
+        if 2 * most_inputs > MAX_INPUTS:
+            raise ValueError(most_inputs)
+        super().__init__(windows, inputs, losses, size, most_inputs, frozen, most_inputs)
         for i in range(self.group):
             self.input_masks[i] = 1 << i
-            self.means[i] = <float *>self.allocate(size // 2 + LINE)
-            self.old_means[i] = <float *>self.allocate(size // 2 + LINE)
 
     cdef void train(self, Tile *tile, Outputs *following) noexcept nogil:
+        cdef float **means = self.scratch + MAX_INPUTS
+        cdef float **old_means = means + self.group
         cdef Window *window
-        cdef int i
+        cdef int i, start, count
         for i in range(tile.count):
             window = tile.windows + i
             swap_centre(self.word_rows, window)
             self.kernel.pool(self.word_rows + window.start + 1, window.end - window.start - 1, self.size,
-                             self.means[i], self.old_means[i])
+                             means[i], old_means[i])
             swap_centre(self.word_rows, window)
-        self.kernel.step(self.means, tile.count, &tile.outputs, following, self.size, self.alpha,
-                         self.lane_loss)
+        self.kernel.step(means, tile.count, &tile.outputs, following, self.size, self.alpha, self.lane_loss)
         for i in range(tile.count):
-            window = tile.windows + i
+            window, start = tile.windows + i, tile.windows[i].start + 1
             swap_centre(self.word_rows, window)
-            self.kernel.spread(self.word_rows + window.start + 1, window.end - window.start - 1, self.size,
-                               self.means[i], self.old_means[i])
+            while start < window.end:
+                count = min(window.end - start, <int>MAX_INPUTS)
+                self.kernel.spread(self.writable(window, start, count), count, self.size, means[i], old_means[i])
+                start += count
             swap_centre(self.word_rows, window)
         self.predictions += tile.count

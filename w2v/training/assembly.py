@@ -1,0 +1,133 @@
+"""Puts together the schedule and the workers that train a model on a corpus."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from w2v.corpus.prepare import Prepared
+from w2v.errors import InputError
+from w2v.limits import MAX_WINDOW
+from w2v.training.crews import Crew, Lockstep
+from w2v.training.losses import HierarchicalSoftmax, Loss, NegativeSampling
+from w2v.training.model import Model
+from w2v.training.rows import Rows
+from w2v.training.schedule import Schedule
+from w2v.training.settings import Settings
+from w2v.training.sharing import Sharing, longest_chunk
+from w2v.training.tables import alias_table, huffman_paths
+from w2v.training.windows import Windows
+from w2v.training.worker import Cbow, SkipGram, Worker
+
+STRANDS = 4  # windows, far apart in a chunk, that share their negatives; CBOW takes them in one step
+SKIPGRAM_INPUTS = 16  # context words in one step
+SAFE_REPEATS = 4
+LONGEST_MARGIN = 100_000  # ids
+
+Shares = NDArray[np.float64]
+
+
+def assemble(model: Model, corpus: Prepared) -> tuple[Schedule, Crew]:
+    settings = model.settings
+    counts = corpus.counts if settings.read_vocab is None else np.append(0, model.vocabulary.counts[1:])
+    chances, noise = keep_chances(counts, settings.sample), noise_shares(counts, settings.ns_exponent)
+    centres = corpus.counts * chances / corpus.ids.length  # of each word, for one id
+    radius, contexts = _reach(corpus, settings)
+    alpha = settings.first_alpha * min(1, SAFE_REPEATS / _repeats(centres, noise, contexts, settings))
+
+    chunk_limit = longest_chunk(settings.threads, settings.deterministic)
+    schedule = Schedule(corpus.ids.length, settings.epochs, alpha, settings.seed, chunk_limit)
+    length = schedule.chunk_length
+    sharing = Sharing(settings.threads, schedule.chunk_count * settings.epochs, alpha, settings.deterministic)
+    # Enough ids that a whole window of them all but surely survives subsampling.
+    margin = min(math.ceil((2 * radius + 8) / centres.sum()), LONGEST_MARGIN)
+    margin = radius if settings.window_shape == "line" else margin
+    centres *= length
+
+    plan = sharing.plan(centres, contexts)
+    pairs = contexts if settings.skipgram else 1
+    losses = []
+    if settings.hs:
+        losses.append(_hierarchical_softmax(model, centres, pairs, sharing))
+    if settings.negative:
+        losses.append(_negative_sampling(model, noise, centres, pairs, sharing, length))
+    keep = (chances * (2**32 - 1)).astype(np.uint32)
+    shape = (
+        radius,
+        settings.window_shape == "shrink",
+        settings.direction != "right",
+        settings.direction != "left",
+    )
+    architecture, most_inputs = (SkipGram, SKIPGRAM_INPUTS) if settings.skipgram else (Cbow, STRANDS)
+    workers: list[Worker] = [
+        architecture(
+            Windows(corpus.ids, keep, length, margin, STRANDS, *shape),
+            Rows(model.inputs, plan),
+            [make_loss() for make_loss in losses],
+            settings.size,
+            most_inputs,
+            model.frozen,
+        )
+        for _ in range(sharing.workers)
+    ]
+    return schedule, Lockstep(workers, sharing.share) if sharing.isolated else Crew(workers)
+
+
+def keep_chances(counts: NDArray[np.int64], sample: float) -> Shares:
+    """The chance that a token survives subsampling: sqrt(q) + q, where q = sample / the word's share."""
+    if not sample:
+        return np.ones(len(counts))
+    q = sample * counts.sum(dtype=np.float64) / np.maximum(counts, 1)
+    chances: Shares = np.minimum(np.sqrt(q) + q, 1)
+    return chances
+
+
+def noise_shares(counts: NDArray[np.int64], exponent: float) -> Shares:
+    """The chance that a word is drawn as a negative. One that does not occur is never drawn."""
+    weights: Shares = np.maximum(counts, 1.0) ** exponent * (counts > 0)
+    weights /= weights.sum()
+    return weights
+
+
+def _reach(corpus: Prepared, settings: Settings) -> tuple[int, float]:
+    """The greatest radius of a window, and about how many words a window holds."""
+    sides = 2 if settings.direction == "both" else 1
+    if settings.window_shape != "line":
+        radius = settings.window
+        return radius, sides * (radius if settings.window_shape == "fixed" else (radius + 1) / 2)
+    longest, squares = 0, 0.0
+    for lengths in corpus.ids.line_lengths():
+        longest, squares = max(longest, int(lengths.max(initial=0))), squares + np.sum(lengths**2.0)
+    if longest > MAX_WINDOW:
+        raise InputError(
+            f"a line has {longest:,} words; with --window-shape line, the limit is {MAX_WINDOW:,}"
+        )
+    return longest, sides * squares / corpus.summary.kept_tokens / 2
+
+
+def _repeats(centres: Shares, noise: Shares, contexts: float, settings: Settings) -> float:
+    """How often one step is expected to hold the same pair of rows: about 1, unless there are very few
+    words. The changes add up, as if the learning rate were that much higher."""
+    contexts = min(contexts, SKIPGRAM_INPUTS) if settings.skipgram else contexts
+    inputs = 1 + contexts * np.sum(centres**2) / centres.sum() ** 2
+    return float(inputs * (1 + settings.negative * np.sum(noise**2)))
+
+
+def _hierarchical_softmax(
+    model: Model, centres: Shares, pairs: float, sharing: Sharing
+) -> Callable[[], Loss]:
+    starts, steps = huffman_paths(model.vocabulary.counts)
+    plan = sharing.plan(
+        np.bincount(steps >> 1, np.repeat(centres, np.diff(starts))).astype(np.float64), pairs
+    )
+    return lambda: HierarchicalSoftmax(Rows(model.nodes, plan), starts, steps)
+
+
+def _negative_sampling(
+    model: Model, noise: Shares, centres: Shares, pairs: float, sharing: Sharing, chunk_length: int
+) -> Callable[[], Loss]:
+    negatives, table = model.settings.negative, alias_table(noise)
+    plan = sharing.plan(centres + noise * (centres.sum() * negatives / STRANDS), pairs * STRANDS)
+    reuse = STRANDS if model.settings.skipgram else 1
+    return lambda: NegativeSampling(Rows(model.outputs, plan), table, negatives, reuse, chunk_length)

@@ -1,0 +1,48 @@
+"""What is recorded after each epoch."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+
+from w2v.analysis.accuracy import Questions, compute_accuracy
+from w2v.events import EpochEnded, Event, Progress
+from w2v.inputs import PathLike
+from w2v.outputs import open_live
+from w2v.training.model import Model
+
+EVALUATED_WORDS = 30_000  # as is customary
+
+
+def accuracy(model: Model, questions: Questions | None) -> float | None:
+    if questions is None:
+        return None
+    return compute_accuracy(model.vectors(model.inputs, stop=EVALUATED_WORDS), questions).total.accuracy
+
+
+@contextmanager
+def logging_to(
+    path: PathLike | None, history: Sequence[EpochEnded], progress: Progress
+) -> Iterator[Progress]:
+    """`progress`, with a JSON line written for each epoch: first for those of a resumed run's `history`."""
+    if path is None:
+        yield progress
+        return
+    with open_live(path) as write:
+
+        def record(event: EpochEnded) -> None:
+            fields = {
+                name: value
+                for name, value in asdict(event).items()
+                if value is not None and name != "fraction"
+            }
+            write(f"{json.dumps(fields)}\n".encode())
+
+        def report(event: Event) -> None:
+            if isinstance(event, EpochEnded):
+                record(event)
+            progress(event)
+
+        for event in history:
+            record(event)
+        yield report

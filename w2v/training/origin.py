@@ -1,0 +1,78 @@
+"""What a run starts from, besides its text: a word list, vectors, or an earlier model."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from w2v.corpus.vocabulary import Vocabulary
+from w2v.errors import InputError, SettingError, W2VWarning
+from w2v.training.checkpoint import Checkpoint
+from w2v.training.model import Model
+from w2v.training.settings import Settings
+from w2v.vectors.table import Table
+from w2v.vectors.vectors import load
+from w2v.words import Words
+
+# A continued model keeps these unless they are given again.
+INHERITED = (
+    *("size", "skipgram", "negative", "hs", "ns_exponent", "sample"),
+    *("window", "window_shape", "direction", "lowercase", "strip_punctuation"),
+)
+
+
+class Origin:
+    """Reads those files, before the long work begins, and completes the settings from them."""
+
+    def __init__(self, options: dict[str, Any]) -> None:
+        asked = Settings(**options)
+        self.earlier = None if asked.continue_from is None else Checkpoint(asked.continue_from)
+        self.vectors = None if asked.init_vectors is None else load(asked.init_vectors)
+        # Not in the corpus's encoding: vocabularies are saved as UTF-8.
+        self.listed = (
+            None if asked.read_vocab is None else Vocabulary.read(asked.read_vocab, errors=asked.errors)
+        )
+        inherited: dict[str, Any] = {}
+        if self.earlier:
+            inherited = {name: self.earlier.settings[name] for name in INHERITED}
+        elif self.vectors:
+            inherited = {"size": self.vectors.size}
+        self.settings = Settings(**inherited | options)
+        if inherited.get("size", self.settings.size) != self.settings.size:
+            path = asked.continue_from or asked.init_vectors
+            raise SettingError(
+                f"{path} has vectors of size {inherited['size']}, not {self.settings.size}; leave out -size"
+            )
+
+    def choose_words(self, found: Vocabulary) -> Vocabulary:
+        """The vocabulary, given the counts of the text."""
+        counted, always = self.listed or found, Words(self.settings.keep_words)
+        if missing := [word for word in always if word not in counted.words]:
+            message = (
+                f"{len(missing):,} of the {len(always):,} words to keep do not occur, such as {missing[0]!r}"
+            )
+            warnings.warn(message, W2VWarning, stacklevel=2)
+        if self.earlier:
+            counted = self.earlier.vocabulary.plus(counted)
+            always.find_all(self.earlier.vocabulary.words, add=True)
+        return counted.most_frequent(self.settings.min_count, self.settings.max_vocab, always)
+
+    def fill(self, model: Model) -> None:
+        """Gives the model its first values, and lets go of their source."""
+        if earlier := self.earlier:
+            shape = len(earlier.vocabulary), self.settings.size
+            # The tree is not carried over, because new counts give it another shape.
+            for name in ["inputs"] + ["outputs"] * bool(
+                earlier.settings["negative"] and self.settings.negative
+            ):
+                model.copy_rows(
+                    getattr(model, name), earlier.vocabulary.words, Table.of(earlier.matrix(name, shape))
+                )
+        elif self.vectors:
+            copied = model.copy_rows(model.inputs, self.vectors.words, self.vectors.table)
+            if not copied[1:].any():
+                raise InputError(
+                    f"{self.settings.init_vectors} has none of the corpus's {len(copied) - 1:,} words"
+                )
+            model.frozen = copied.astype(np.uint8) if self.settings.freeze else None
+        self.earlier = self.vectors = self.listed = None

@@ -1,0 +1,69 @@
+"""When a run saves its state, and how it takes it up again."""
+
+import time
+import warnings
+from pathlib import Path
+
+from w2v.corpus.prepare import Prepared
+from w2v.errors import InputError, OutputError, W2VWarning
+from w2v.inputs import PathLike
+from w2v.training.checkpoint import Checkpoint, save_checkpoint
+from w2v.training.crews import Crew, Lockstep
+from w2v.training.model import Model
+from w2v.training.rows import Rows
+from w2v.training.schedule import Position
+from w2v.training.settings import Settings
+from w2v.training.signals import HeldSignals
+
+
+def open_for_resuming(path: PathLike | None, resume: bool, settings: Settings) -> Checkpoint | None:
+    """The run to carry on, if there is one. It also keeps a forgotten --resume from destroying one."""
+    if path is None:
+        return None
+    if not Path(path).exists():
+        if resume:
+            warnings.warn(f"there is no checkpoint {path} yet; starting afresh", W2VWarning, stacklevel=3)
+        return None
+    if resume:
+        saved = Checkpoint(path)
+        saved.check_settings(settings)
+        return saved
+    try:
+        is_unfinished = not Checkpoint(path).is_finished
+    except InputError:
+        return None  # like any other output, it is replaced
+    if is_unfinished:
+        raise OutputError(f"{path} holds an unfinished run; add --resume, or delete it")
+    return None
+
+
+class Saver:
+    def __init__(self, path: PathLike, seconds: float, model: Model, corpus: Prepared, crew: Crew) -> None:
+        self.path, self.seconds, self.model = path, seconds, model
+        self.corpus = corpus_mark(corpus)
+        # Only a deterministic run needs its private rows back; otherwise new copies are as good.
+        views = (
+            [rows for worker in crew.workers for rows in worker.views] if isinstance(crew, Lockstep) else []
+        )
+        self.views: dict[str, Rows] = {f"private_{number}": rows for number, rows in enumerate(views)}
+        self.due = time.monotonic() + seconds
+        self.signals = HeldSignals()
+
+    def restore_private_rows(self, saved: Checkpoint) -> None:
+        for name, rows in self.views.items():
+            rows.private_rows = saved.matrix(name, rows.private_rows.shape)
+
+    def is_due(self) -> bool:
+        return self.signals.caught is not None or time.monotonic() >= self.due
+
+    def save(self, position: Position) -> None:
+        matrices = self.model.matrices() | {name: rows.private_rows for name, rows in self.views.items()}
+        save_checkpoint(
+            self.path, self.model.settings, self.model.vocabulary, self.corpus, position, matrices
+        )
+        self.due = time.monotonic() + self.seconds
+        self.signals.deliver()
+
+
+def corpus_mark(corpus: Prepared) -> dict[str, int]:
+    return {"tokens": corpus.summary.tokens, "crc32": corpus.ids.checksum()}
