@@ -1,6 +1,7 @@
 """Reads small tables of words, as people and spreadsheets save them."""
 
 import csv
+import math
 
 from w2v.errors import InputError
 from w2v.inputs import PathLike, display_name, read_lines, split_words
@@ -34,3 +35,12 @@ def read_rows(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -
     if not rows:
         raise InputError(f"{display_name(path)} holds no rows")
     return rows
+
+
+def number(field: str) -> float | None:
+    """The field's value, if it is a finite number with a decimal point or comma."""
+    try:
+        value = float(field.replace(",", "."))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None

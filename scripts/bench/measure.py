@@ -63,7 +63,7 @@ def compare(name: str, ours: Sequence[Run], theirs: Sequence[Run], peer_name: st
         return f"{median(r.seconds for r in runs):.2f} s, {max(r.megabytes for r in runs):.0f} MB"
 
     ratios = [their.seconds / our.seconds for our, their in zip(ours, theirs, strict=True)]
-    spread = f" ({min(ratios):.1f} to {max(ratios):.1f})" * (len(ratios) > 1)
+    spread = f" ({min(ratios):.3g} to {max(ratios):.3g})" * (len(ratios) > 1)
     click.echo(
-        f"{name}: {median(ratios):.1f}x{spread}; w2v {figures(ours)}; {peer_name} {figures(theirs)}; {note}"
+        f"{name}: {median(ratios):.3g}x{spread}; w2v {figures(ours)}; {peer_name} {figures(theirs)}; {note}"
     )

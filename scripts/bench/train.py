@@ -2,12 +2,13 @@
 
 import json
 import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
 import click
 
-from bench.measure import FILE, W2V, compare, peer, run
+from bench.measure import FILE, W2V, alternate, compare, peer, run
 
 MODES = {  # skip-gram, hierarchical softmax, negatives
     "skipgram-ns": (1, 0, 5),
@@ -50,3 +51,20 @@ def train(
                     scores.append([float(peer("accuracy", path, questions).stdout) for path in outputs])
             note = " against ".join(f"{mean(side):.1f}%" for side in zip(*scores, strict=True))
             compare(mode, ours, theirs, "gensim", note)
+
+
+@click.command()
+@click.argument("corpus", type=FILE)
+@mode_option
+@click.option("--rounds", default=3)
+@click.option("--threads", "count", default=2)
+def threads(corpus: Path, modes: list[str], rounds: int, count: int) -> None:
+    """Train on CORPUS beside w2v itself: with one thread, and in the deterministic mode."""
+    with tempfile.TemporaryDirectory() as folder:
+        for mode in modes:
+            sg, hs, negative = MODES[mode]
+            flags = "-cbow", 1 - sg, "-hs", hs, "-negative", negative, "-q", "-o", Path(folder, "v.bin")
+            side = partial(partial, run, W2V, "train", corpus, *flags, "-threads")
+            usual, alone, repeatable = alternate(rounds, side(count), side(1), side(count, "--deterministic"))
+            compare(f"{mode}, {count} threads", usual, alone, "one thread")
+            compare(f"{mode}, deterministic", repeatable, usual, "the default mode")

@@ -100,6 +100,11 @@ def test_what_a_test_counts():
     assert (result.coverage, result.overall.at_1) == (75, pytest.approx(200 / 3))
 
 
+def test_a_line_with_more_words_is_ambiguous():
+    with pytest.raises(w2v.InputError, match="line 3: more than two words"):
+        w2v.Translator.fit(*spaces(1), write("d", "s1 t1\ns2 t2 0.5\nnew york nueva york\n"))
+
+
 def test_too_few_pairs():
     with pytest.raises(w2v.InputError, match=r"only 0 of 500 pairs .* other way round"):
         w2v.Translator.fit(*spaces(1), [pair[::-1] for pair in TRAIN])

@@ -1,6 +1,5 @@
 """Cosines of word pairs, and how well they agree with human ratings."""
 
-import math
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from w2v.columns import read_rows
+from w2v.columns import number, read_rows
 from w2v.errors import InputError
 from w2v.inputs import PathLike
 from w2v.vectors.vectors import Vectors
@@ -74,11 +73,7 @@ def similarity(
 
 
 def _number(fields: list[str], at: int) -> float | None:
-    try:
-        value = float(fields[at].replace(",", "."))
-    except (ValueError, IndexError):
-        return None
-    return value if math.isfinite(value) else None
+    return number(fields[at]) if at < len(fields) else None
 
 
 def _ranks(values: NDArray[np.float64]) -> NDArray[np.float64]:

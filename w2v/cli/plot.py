@@ -5,7 +5,6 @@ import click
 from w2v.cli.base import Command
 from w2v.cli.options import PATH, codec_options, vectors_options
 from w2v.cli.queries import check_stdin
-from w2v.columns import read_rows
 from w2v.outputs import check_outputs
 
 
@@ -47,14 +46,13 @@ def plot(
     check_stdin(vectors, pairs, target)
 
     from w2v.analysis.plotting import drawing
+    from w2v.analysis.translation.dictionary import read_dictionary
     from w2v.analysis.translation.translator import Translator
     from w2v.vectors.vectors import load
 
     drawing.check_plot(output)
     check_outputs([output], [vectors, pairs, saved, target])
-    arrows = (
-        [] if pairs is None else [(fields[0], fields[1]) for _, fields in read_rows(pairs, encoding, errors)]
-    )
+    arrows = [] if pairs is None else read_dictionary(pairs, encoding, errors)
     source = load(vectors, limit=limit, format=format)
     space = Translator.load(saved, source, load(target, limit=limit)) if saved and target else source
     drawing.plot(space, words, output, pairs=arrows, neighbours=neighbours)

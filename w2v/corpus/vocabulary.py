@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from w2v.errors import InputError
-from w2v.inputs import PathLike, read_lines
+from w2v.inputs import PathLike, display_name, read_lines
 from w2v.outputs import write_numbered
 from w2v.words import END_OF_LINE, Words
 
@@ -61,5 +61,7 @@ class Vocabulary:
             if entry[1] in counts:
                 raise InputError(f"{place}: {entry[1]!r} is listed twice")
             counts[entry[1]] = int(entry[2])
+        if not counts:
+            raise InputError(f"{display_name(path)} lists no words")
         counts = {END_OF_LINE: 0} | counts
         return cls(Words(counts), np.array(list(counts.values()), np.int64))

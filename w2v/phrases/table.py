@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from w2v.columns import read_rows
+from w2v.columns import number, read_rows
 from w2v.corpus.options import CorpusOptions
 from w2v.corpus.text import Corpus, Text
 from w2v.errors import InputError
@@ -58,9 +58,9 @@ class Phrases:
         table = io.StringIO()
         writer = csv.writer(table, delimiter="\t", lineterminator="\n")
         writer.writerows([SIGNATURE, *([name, "yes"] for name in SWITCHES if getattr(self, name)), COLUMNS])
-        for number, phrases in enumerate(self.passes, 1):
+        for stage, phrases in enumerate(self.passes, 1):
             for words, count, score in phrases:
-                writer.writerow([number, " ".join(words), count, score if score is None else f"{score:.6g}"])
+                writer.writerow([stage, " ".join(words), count, score if score is None else f"{score:.6g}"])
         with open_output(path) as stream:
             stream.write(table.getvalue().encode("utf-8", "surrogateescape"))
 
@@ -74,23 +74,10 @@ class Phrases:
         for place, fields in rows:
             if fields[0] in SWITCHES and fields[1] in ("yes", "no"):
                 switches[fields[0]] = fields[1] == "yes"
-            elif fields[:2] != COLUMNS[:2]:
-                words, count, score = tuple(split_words(fields[1])), *[*fields[2:], "", ""][:2]
-                try:
-                    number = int(fields[0])
-                    phrase = Phrase(
-                        words,
-                        int(count) if count else None,
-                        float(score.replace(",", ".")) if score else None,
-                    )
-                except ValueError as error:
-                    raise InputError(
-                        f"{place}: expected a pass, a phrase, and at most a count and a score"
-                    ) from error
-                if not 2 <= len(words) <= MOST_WORDS or END_OF_LINE in words:
-                    raise InputError(f"{place}: a phrase is 2 to {MOST_WORDS} words with spaces between them")
-                passes.setdefault(number, []).append(phrase)
-        return cls([passes[number] for number in sorted(passes)], **switches)
+            elif fields[0].lower() != COLUMNS[0]:
+                stage, phrase = _read_phrase(place, fields)
+                passes.setdefault(stage, []).append(phrase)
+        return cls([passes[stage] for stage in sorted(passes)], **switches)
 
     def _open(self, corpus: Corpus, c_layout: bool, options: dict[str, Any]) -> Text:
         switches: dict[str, Any] = {name: True for name in SWITCHES if getattr(self, name)}
@@ -112,6 +99,17 @@ class Phrases:
                 progress(Reading(tokens := tokens + int(block.counts[1:].sum())))
 
         return as_text(apply_passes(blocks(), joiners), words, c_layout, text.options.threads)
+
+
+def _read_phrase(place: str, fields: list[str]) -> tuple[int, Phrase]:
+    """The count and the score only inform, so they may be missing."""
+    stage, _, count, score = map(number, [*fields, "", ""][:4])
+    words = tuple(split_words(fields[1]))
+    if stage is None or stage % 1:
+        raise InputError(f"{place}: expected the number of a pass, but found {fields[0]!r}")
+    if not 2 <= len(words) <= MOST_WORDS or END_OF_LINE in words:
+        raise InputError(f"{place}: a phrase is 2 to {MOST_WORDS} words with spaces between them")
+    return int(stage), Phrase(words, None if count is None else int(count), score)
 
 
 def open_text(corpus: Corpus, options: CorpusOptions, c_layout: bool) -> Text:

@@ -138,7 +138,7 @@ def _check_pairs(corpus: Prepared) -> None:
 def _check_result(model: Model, corpus: Prepared, end: Position) -> None:
     if not any(epoch.loss for epoch in end.history):
         raise InputError(f"subsampling left nothing to train on ({_counts(corpus)}); use -sample 0")
-    # Runaway values can stay finite. Then the model ends far worse than tossing a coin for each row.
+    # Runaway values can stay finite. Then the loss ends far above that of tossing coins.
     settings, loss = model.settings, end.history[-1].loss
     untrained = math.log(2) * (settings.negative + 1 + settings.hs * (math.log2(len(model.inputs)) + 1))
     if not (loss < 2 * untrained and np.isfinite([model.inputs.min(), model.inputs.max()]).all()):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from w2v.columns import read_rows
+from w2v.columns import number, read_rows
 from w2v.errors import InputError
 from w2v.inputs import PathLike
 from w2v.vectors.table import Numbers
@@ -20,10 +20,15 @@ MOST_IDENTICAL = 20_000  # the vectors of rarer words would add more noise than 
 def read_dictionary(
     dictionary: Dictionary, encoding: str = "utf-8", errors: str = "strict"
 ) -> list[tuple[str, str]]:
-    """A word and a translation on each line. Further columns, such as scores, are ignored."""
+    """A word and a translation on each line. Numbers after them, such as scores, are ignored."""
     if not isinstance(dictionary, str | os.PathLike):
         return list(dictionary)
     rows = read_rows(dictionary, encoding, errors)
+    for place, fields in rows[1:]:  # the first may be a header
+        if any(number(field) is None for field in fields[2:]):
+            raise InputError(
+                f"{place}: more than two words; give each translation a line, and join phrases with _"
+            )
     return [(fields[0], fields[1]) for _, fields in rows]
 
 
