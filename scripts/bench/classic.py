@@ -33,15 +33,26 @@ def phrases(corpus: Path, rounds: int) -> None:
 @click.argument("corpus", type=FILE)
 @click.option("--classes", "count", default=500)
 @click.option("--size", default=200)
-def classes(corpus: Path, count: int, size: int) -> None:
+@click.option("--rounds", default=3)
+def classes(corpus: Path, count: int, size: int, rounds: int) -> None:
     """Cluster the words of CORPUS beside word2vec.
 
-    The C tool always trains first, so its time is that of a minimal run with classes less one without.
+    The C tool always trains first, on a few lines here. Its time is what it takes beyond one class.
     """
     with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder, "out.bin")
-        flags = f"-size {size} -iter 1 -window 1 -negative 1 -threads 2 -binary 1 -debug 0".split()
-        train = partial(run, c_tool("word2vec"), "-train", corpus, "-output", output, *flags)
-        with_classes, without = train("-classes", count), train()
-        theirs = replace(with_classes, seconds=with_classes.seconds - without.seconds)
-        compare("classes", [peer("cluster", output, count)], [theirs], "word2vec")
+        vectors, vocabulary, few, output = (Path(folder, name) for name in ("v.bin", "vocab", "few", "out"))
+        run(W2V, "train", corpus, "-o", vectors, "-save-vocab", vocabulary, "-size", size, "-q")
+        with corpus.open("rb") as text:
+            few.write_bytes(text.read(1 << 22))
+        flags = f"-size {size} -iter 1 -window 1 -negative 1 -threads 2 -debug 0".split()
+        train = partial(
+            run, c_tool("word2vec"), "-train", few, "-read-vocab", vocabulary, "-output", output, *flags
+        )
+        ours, many, one = alternate(
+            rounds,
+            partial(peer, "cluster", vectors, count),
+            partial(train, "-classes", count),
+            partial(train, "-classes", 1),
+        )
+        theirs = [replace(a, seconds=a.seconds - b.seconds) for a, b in zip(many, one, strict=True)]
+        compare("classes", [replace(r, seconds=float(r.stdout)) for r in ours], theirs, "word2vec")

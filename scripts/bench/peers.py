@@ -47,9 +47,12 @@ def product(vectors: str) -> None:
 
 
 def cluster(vectors: str, classes: str) -> None:
+    """Prints the seconds of w2v's clustering alone."""
     import w2v
 
-    w2v.cluster(w2v.load(vectors), int(classes))
+    loaded, started = w2v.load(vectors), time.perf_counter()
+    w2v.cluster(loaded, int(classes))
+    print(time.perf_counter() - started)
 
 
 def random_vectors(path: str, count: str, size: str) -> None:

@@ -1,15 +1,18 @@
 """Word classes by k-means, as the C tool makes them."""
 
+from functools import partial
+
 import numpy as np
 
 from w2v.limits import check_range
+from w2v.parallel import ordered_map
 from w2v.vectors.gather import add_up
-from w2v.vectors.search import search
-from w2v.vectors.table import Numbers, Table
+from w2v.vectors.search import one_blas_thread
+from w2v.vectors.table import Floats, Numbers, Table, unit_rows
 from w2v.vectors.vectors import Vectors
 
 ROUNDS = 10
-BATCH = 1 << 16  # words
+BLOCK_SCORES = 1 << 19
 
 
 def cluster(vectors: Vectors, classes: int) -> Numbers:
@@ -17,14 +20,19 @@ def cluster(vectors: Vectors, classes: int) -> Numbers:
     check_range("classes", classes, 1)
     table = vectors.table
     labels = np.arange(len(table)) % classes
-    for _ in range(ROUNDS):
-        sizes = np.bincount(labels)
-        centres = Table.of(
-            add_up(table.data, table.offsets[np.argsort(labels, kind="stable")], table.size, sizes)
-        )
-        for start in range(0, len(table), BATCH):
-            found = search(
-                centres, table[start : start + BATCH].values(), 1, candidates=np.flatnonzero(sizes)
+    step = max(BLOCK_SCORES // classes, 64)
+    blocks = [table[start : start + step] for start in range(0, len(table), step)]
+    with one_blas_thread():
+        for _ in range(ROUNDS):
+            sizes = np.bincount(labels)
+            used = np.flatnonzero(sizes)
+            sums = add_up(
+                table.data, table.offsets[np.argsort(labels, kind="stable")], table.size, sizes[used]
             )
-            labels[start : start + BATCH] = found.rows[:, 0]
+            labels = used[np.concatenate(list(ordered_map(partial(_nearest, unit_rows(sums)), blocks)))]
     return labels
+
+
+def _nearest(centres: Floats, block: Table) -> Numbers:
+    nearest: Numbers = np.argmax(block.values() @ centres.T, axis=1)
+    return nearest

@@ -20,7 +20,7 @@ from w2v.training.tables import alias_table, huffman_paths
 from w2v.training.windows import Windows
 from w2v.training.worker import Cbow, SkipGram, Worker
 
-STRANDS = 4  # windows, far apart in a chunk, that share their negatives; CBOW takes them in one step
+CBOW_INPUTS = 4  # windows in one step
 SKIPGRAM_INPUTS = 16  # context words in one step
 SAFE_REPEATS = 4
 LONGEST_MARGIN = 100_000  # ids
@@ -59,10 +59,10 @@ def assemble(model: Model, corpus: Prepared) -> tuple[Schedule, Crew]:
         settings.direction != "right",
         settings.direction != "left",
     )
-    architecture, most_inputs = (SkipGram, SKIPGRAM_INPUTS) if settings.skipgram else (Cbow, STRANDS)
+    architecture, most_inputs = (SkipGram, SKIPGRAM_INPUTS) if settings.skipgram else (Cbow, CBOW_INPUTS)
     workers: list[Worker] = [
         architecture(
-            Windows(corpus.ids, keep, length, margin, STRANDS, *shape),
+            Windows(corpus.ids, keep, length, margin, _strands(settings), *shape),
             Rows(model.inputs, plan),
             [make_loss() for make_loss in losses],
             settings.size,
@@ -88,6 +88,12 @@ def noise_shares(counts: NDArray[np.int64], exponent: float) -> Shares:
     weights: Shares = np.maximum(counts, 1.0) ** exponent * (counts > 0)
     weights /= weights.sum()
     return weights
+
+
+def _strands(settings: Settings) -> int:
+    """How many windows, far apart in a chunk, share their negatives. CBOW does less work for each row that it
+    fetches, so it gains more from sharing."""
+    return 4 if settings.skipgram else 2 * CBOW_INPUTS
 
 
 def _reach(corpus: Prepared, settings: Settings) -> tuple[int, float]:
@@ -128,6 +134,7 @@ def _negative_sampling(
     model: Model, noise: Shares, centres: Shares, pairs: float, sharing: Sharing, chunk_length: int
 ) -> Callable[[], Loss]:
     negatives, table = model.settings.negative, alias_table(noise)
-    plan = sharing.plan(centres + noise * (centres.sum() * negatives / STRANDS), pairs * STRANDS)
-    reuse = STRANDS if model.settings.skipgram else 1
+    strands = _strands(model.settings)
+    plan = sharing.plan(centres + noise * (centres.sum() * negatives / strands), pairs * strands)
+    reuse = strands if model.settings.skipgram else strands // CBOW_INPUTS
     return lambda: NegativeSampling(Rows(model.outputs, plan), table, negatives, reuse, chunk_length)

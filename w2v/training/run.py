@@ -131,7 +131,8 @@ def _learn(
 def _check_pairs(corpus: Prepared) -> None:
     if not corpus.has_pairs:
         raise InputError(
-            f"no line has two kept words ({_counts(corpus)}); put whole sentences on a line, or lower -min-count"
+            f"no line has two kept words ({_counts(corpus)}); "
+            "put whole sentences on a line, or lower -min-count"
         )
 
 

@@ -68,9 +68,8 @@ class Sharing:
             rows = np.flatnonzero(visits >= least)
             periods = np.ones(len(rows), np.int64)
         else:
-            falling = np.minimum.accumulate(
-                np.append(visits[:2].max(initial=0), visits[1:])
-            )  # row 0 may be </s>
+            first = visits[:2].max(initial=0)  # row 0 may be </s>, which has none
+            falling = np.minimum.accumulate(np.append(first, visits[1:]))
             rows = np.flatnonzero(falling[: len(visits)] * self.longest_period >= VISITS_PER_MERGE)
             periods = 2 ** np.ceil(np.log2(np.maximum(VISITS_PER_MERGE / falling[rows], 1))).astype(np.int64)
         corrected = np.minimum(CURVATURE * self.alpha * visits[rows] * self.share * updates_per_visit, 1)

@@ -94,7 +94,7 @@ def search_combined(
     return found
 
 
-def _one_blas_thread() -> AbstractContextManager[Any]:
+def one_blas_thread() -> AbstractContextManager[Any]:
     """Products on threads of our own keep each block in one core's cache."""
     limit: AbstractContextManager[Any] = _controller().limit(limits=1, user_api="blas")
     return limit
@@ -131,7 +131,7 @@ def _scan(
             offer(best, chosen, table[mine[at : at + step]].units(), mine[at : at + step])
         return chosen, best
 
-    with _one_blas_thread():
+    with one_blas_thread():
         for chosen, best in ordered_map(run, ((start, mine) for start in starts for mine in ranges)):
             keys[chosen] = np.sort(np.hstack([keys[chosen], best.keys]))[:, : -top - 1 : -1]
     return Found(*unpack(keys))
