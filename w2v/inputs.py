@@ -22,7 +22,7 @@ PathLike = str | os.PathLike[str]
 
 BLOCK_BYTES = 1 << 20
 MAX_UNBROKEN_BYTES = 16 << 20
-ENCODING_HINT = "name the encoding with --encoding (such as latin-1 or utf-16)"
+ENCODING_HINT = "save it as UTF-8, or name its encoding with --encoding (such as latin-1 or utf-16)"
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,7 @@ def open_sources(path: PathLike) -> Iterator[Source]:
     name = display_name(path)
     with ExitStack() as stack, reading(name):
         raw = io.FileIO(sys.stdin.fileno(), closefd=False) if path == "-" else io.FileIO(path)
+        raw.name = ""  # so that xopen goes by the content, and not by a suffix
         file = stack.enter_context(io.BufferedReader(raw))
         if not file.peek(4).startswith(b"PK\x03\x04"):
             stream = stack.enter_context(xopen(file, "rb", threads=0))
@@ -105,10 +106,10 @@ def open_sources(path: PathLike) -> Iterator[Source]:
             whole = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(file, whole)
         archive = stack.enter_context(zipfile.ZipFile(whole))
-        members = [PurePosixPath(entry.filename) for entry in archive.infolist() if not entry.is_dir()]
+        members = {PurePosixPath(entry.filename): entry for entry in archive.infolist() if not entry.is_dir()}
         for member in sorted(members):
             if not any(map(_is_hidden, member.parts)):
-                with archive.open(str(member)) as packed, xopen(packed, "rb", threads=0) as stream:
+                with archive.open(members[member]) as packed, xopen(packed, "rb", threads=0) as stream:
                     yield Source(f"{name}:{member}", stream)
 
 

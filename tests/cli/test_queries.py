@@ -133,3 +133,8 @@ def test_info():
     facts = json.loads(shell("w2v info odd --json").stdout)
     assert list(facts.values()) == ["glove", 3, 2, 0, 1, 5, 1, 1, 1, 1]
     assert "line 7" in shell("echo 'x 1' >> v; w2v info v", status=1).stderr
+
+
+@pytest.mark.parametrize("command", ["convert v out.npy --words", "train v -o out.npy --keep-words"])
+def test_a_word_list_is_not_lost_to_the_second_file_of_an_output(command):
+    assert "also an input" in shell(f"w2v {command} {write('out.words.txt', 'man')}", status=1).stderr

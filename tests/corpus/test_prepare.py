@@ -49,7 +49,7 @@ def test_blank_lines(block_size):
 def pack(suffix):
     if suffix == "zip":
         with zipfile.ZipFile("text.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr("b.txt", as_text(LINES[9:]))
+            archive.writestr("./b.txt", as_text(LINES[9:]))
             archive.writestr("__MACOSX/._a.txt", "junk")
             archive.writestr("a.txt", as_text(LINES[:9])[:-1])
     else:
@@ -62,7 +62,7 @@ def pack(suffix):
 def test_archives_under_any_name_whole_and_cut(suffix):
     packed = pack(suffix)
     assert read(packed) == EXPECTED
-    assert read(write("plain-name", packed.read_bytes())) == EXPECTED
+    assert read(write("wrong.gz", packed.read_bytes())) == read(write("plain.xz", CLEAN)) == EXPECTED
     with pytest.raises(InputError, match="damaged or cut off"):
         read(write(packed, packed.read_bytes()[:-30]))
 

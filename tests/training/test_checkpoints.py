@@ -155,3 +155,30 @@ def test_the_commands_outputs():
     assert (Checkpoint("next").settings["size"], Checkpoint("next").settings["skipgram"]) == (9, True)
     assert "size 9, not 100" in shell("w2v train corpus -o w --init-vectors v.bin -size 100", status=2).stderr
     assert "--checkpoint" in shell("w2v train corpus -o w --resume", status=2).stderr
+
+
+def test_other_starting_vectors_are_a_change():
+    for value in (1, 2):
+        w2v.Vectors(["0_1"], [[value, 0]]).save(f"{value}.bin")
+    w2v.train(LINES, init_vectors="1.bin", checkpoint="state")
+    with pytest.raises(w2v.InputError, match="--init-vectors"):
+        w2v.train(LINES, init_vectors="2.bin", checkpoint="state", resume=True)
+
+
+def test_text_that_surprises_a_model_is_not_divergence():
+    w2v.train(LINES, sample=0, epochs=20, negative=0, hs=True, checkpoint="tree")
+    w2v.train(LINES, continue_from="tree", negative=0, epochs=1)
+    with pytest.raises(w2v.SettingError, match="50 words"):
+        w2v.train(LINES, continue_from="tree", max_vocab=10)
+
+    w2v.train(LINES, sample=0, epochs=50, checkpoint="state")
+    events = []
+    w2v.train(
+        [["0_1", "0_1", "1_1"]] * 9,
+        continue_from="state",
+        direction="left",
+        window=1,
+        alpha=1e-6,
+        progress=events.append,
+    )
+    assert events[-1].loss > 2

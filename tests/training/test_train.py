@@ -124,7 +124,7 @@ def test_divergence_writes_nothing(mode, alpha):
     [
         ([["a", "b", "a"]], {}, "3 tokens of 2 distinct words"),
         ([["a", str(rare)] for rare in range(9)], {}, "no line has two kept words .18 tokens"),
-        ([["a", "b"]] * 5, {"sample": 1e-12}, "-sample 0"),
+        ([["a", "a"]] * 5, {"hs": True, "negative": 0}, "nothing to learn from"),
     ],
 )
 def test_nothing_to_learn_from(lines, options, message):
@@ -145,3 +145,12 @@ def test_an_error_of_the_callers_iterable_is_left_as_it_is():
 
     with pytest.raises(FileNotFoundError):
         w2v.train(sentences())
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_one_short_line_trains(seed):
+    line = [["the", "quick", "brown", "fox"]]
+    trained, untrained = (
+        w2v.train(line, min_count=1, threads=4, seed=seed, alpha=a).matrix for a in (0.05, 1e-9)
+    )
+    assert (trained != untrained)[1:].any(axis=1).all()

@@ -77,6 +77,12 @@ def test_a_word_matches_exactly_and_then_across_case_and_form():
     ]
 
 
+def test_awkward_words():
+    vectors = w2v.Vectors(["istanbul", "-", "b", "c"], np.eye(4))
+    assert vectors.lookup.find("İstanbul") == 0
+    assert [word for word, _ in vectors.analogy([("b", "-", "c")])[0]] == ["istanbul"]
+
+
 def test_the_mapping():
     assert (len(VECTORS), "w1" in VECTORS, "W1" in VECTORS) == (3000, True, False)
     np.testing.assert_array_equal(VECTORS["w7"], MATRIX[7])

@@ -48,7 +48,6 @@ FORMS = {
     "BOM": "\ufeff" + TEXT,
     "BOM, glove": "\ufeff" + ROWS,
     "blank lines": "\n" + TEXT.replace("\n", "\n\n"),
-    "no final newline": TEXT[:-1],
 }
 
 
@@ -64,6 +63,7 @@ def test_every_form_gives_the_same_vectors(content, saved):
     ("content", "words"),
     [
         ("1 2 3\n4 5 6\n", ["1", "4"]),
+        ("2 2 0\n1 0.5 0.5\n7 0.1 0.9\n", ["1", "7"]),
         ("1 0.5\n2 0.25\n", ["1", "2"]),
         ("2 1\n4 5\n6 7\n", ["4", "6"]),
         ("a 1 2\n. . . 3 4\nat x@y.z 5 6\n", ["a", ". . .", "at x@y.z"]),
@@ -99,6 +99,7 @@ def test_format_settles_a_doubt():
         (pickle.dumps({"a": 1}), "a pickle"),
         ("<!DOCTYPE html>", "a web page"),
         (TEXT.encode("utf-16"), "UTF-16"),
+        ("0.5\t1\n-0.25\t2\n", "only numbers"),
         ("some prose\n", "not a vector file"),
         ("", "is empty"),
         ("0 2\n", "no words"),
@@ -107,6 +108,11 @@ def test_format_settles_a_doubt():
 def test_damage_is_named(content, message, saved):
     with pytest.raises(w2v.InputError, match=message):
         w2v.load(saved(content))
+
+
+def test_text_that_may_be_cut_off_is_read_with_a_warning(saved):
+    with pytest.warns(w2v.W2VWarning, match="no final line end"):
+        np.testing.assert_array_equal(w2v.load(saved(TEXT[:-1])).matrix, MATRIX)
 
 
 def test_the_first_of_a_repeated_word_stays(saved):
@@ -182,7 +188,7 @@ def test_numpy_reads_our_pairs_and_we_read_its():
     write("columns", "word\tcount\r\n" + "".join(f"{word}\t1\r\n" for word in WORDS))
     assert w2v.load("a.tsv", word_list="columns").words == WORDS
     with pytest.raises(w2v.InputError, match="5 rows, but short has 1 words"):
-        w2v.load("a.npy", word_list=write("short", "a\n"))
+        w2v.load("a.npy", word_list=write("short", "a\n"), limit=1)
     Path("a.metadata.tsv").unlink()
     with pytest.raises(w2v.InputError, match=r"a\.metadata\.tsv"):
         w2v.load("a.tsv")

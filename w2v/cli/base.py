@@ -9,6 +9,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import click
@@ -25,6 +26,7 @@ class Command(click.Command):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # Idle BLAS threads otherwise spin for a tenth of a second after NumPy loads, on our cores.
         os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+        sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115 (the shell may have closed it)
         gc.set_threshold(1_000_000)  # commands make few cycles, and collecting is a tenth of a short run
         atexit.register(gc.freeze)
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-up runs

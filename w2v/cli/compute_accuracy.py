@@ -114,4 +114,4 @@ def _record(result: "Accuracy") -> dict[str, Any]:
 
 def _stdin_is_a_device() -> bool:
     """A terminal or the null device, and so nothing that the user redirected."""
-    return sys.stdin is None or stat.S_ISCHR(os.fstat(sys.stdin.fileno()).st_mode)
+    return stat.S_ISCHR(os.fstat(sys.stdin.fileno()).st_mode)

@@ -35,8 +35,9 @@ def convert(
       w2v convert vectors.bin - --to glove | head
     """
     check_stdin(vectors, words, options["word_list"])
-    check_outputs([output], [words])
 
     from w2v.vectors import convert as library
+    from w2v.vectors.writing import output_files
 
+    check_outputs(output_files(output, options["to"]), [words])
     library.convert(vectors, output, words=read_words(words, encoding, errors), **options)

@@ -10,7 +10,7 @@ from w2v.cli.options import PATH, c_option, c_switch, corpus_options, given, tak
 from w2v.cli.progress import Reporter
 from w2v.cli.queries import check_stdin, read_words
 from w2v.events import Progress
-from w2v.inputs import list_files
+from w2v.inputs import PathLike, list_files
 from w2v.outputs import check_outputs, write_numbered
 from w2v.training.settings import DIRECTIONS, WINDOW_SHAPES, Settings
 
@@ -110,10 +110,6 @@ def run_training(
         raise click.UsageError("--skipgram contradicts -cbow 1")
     inputs = [keep_words, *map(options.get, ("read_vocab", "init_vectors", "continue_from", "eval"))]
     check_stdin(*paths, *inputs)
-    check_outputs(
-        [output, *map(options.get, ("save_vocab", "checkpoint", "save_context", "log"))],
-        [*list_files(paths), *inputs],
-    )
     kept = read_words(keep_words, options["encoding"], options["errors"])
     options = given(options) | {"keep_words": kept or (), "progress": progress}
     if skipgram or cbow is not None:
@@ -122,13 +118,21 @@ def run_training(
     from w2v.analysis.accuracy import bundled_questions
     from w2v.analysis.clustering import cluster
     from w2v.training import run
+    from w2v.vectors.writing import output_files
 
+    format = {None: None, True: "binary", False: text_format}[binary]
+    # The library cannot check the two files that only this command knows of: the word list and the classes.
+    vector_files = [None if classes else output, options.get("save_context")]
+    outputs: list[PathLike | None] = [
+        file for path in vector_files if path is not None for file in output_files(path, format)
+    ]
+    outputs += [output if classes else None, *map(options.get, ("save_vocab", "checkpoint", "log"))]
+    check_outputs(outputs, [*list_files(paths), *inputs])
     if options.get("eval") == "words":
         options["eval"] = bundled_questions()
     if output is None and not any(name in options for name in RUN_OPTIONS):
         run.count_words(paths, **options)
         return
-    format = {None: None, True: "binary", False: text_format}[binary]
     vectors = run.train(paths, None if classes else output, format=format, eos=not no_eos, **options)
     if classes and output is not None:
         write_numbered(output, vectors.words.joined(), cluster(vectors, classes).tolist())

@@ -78,7 +78,8 @@ def keep_chances(counts: NDArray[np.int64], sample: float) -> Shares:
     """The chance that a token survives subsampling: sqrt(q) + q, where q = sample / the word's share."""
     if not sample:
         return np.ones(len(counts))
-    q = sample * counts.sum(dtype=np.float64) / np.maximum(counts, 1)
+    # However short the text, a word that occurs once is not frequent.
+    q = max(sample * counts.sum(dtype=np.float64), 1) / np.maximum(counts, 1)
     chances: Shares = np.minimum(np.sqrt(q) + q, 1)
     return chances
 

@@ -94,12 +94,15 @@ class Checkpoint:
 
     def check_corpus(self, corpus: dict[str, int], vocabulary: Vocabulary, name: str) -> None:
         same_words = vocabulary.words.joined() == self.vocabulary.words.joined()
-        if corpus != self.corpus or not same_words or (vocabulary.counts != self.vocabulary.counts).any():
+        same_text = all(corpus[key] == self.corpus.get(key) for key in ("tokens", "crc32"))
+        if not same_text or not same_words or (vocabulary.counts != self.vocabulary.counts).any():
             raise InputError(
                 f"{name} or its vocabulary has changed since {self.path} was made: "
                 f"{corpus['tokens']:,} tokens now and {self.corpus.get('tokens', 0):,} then. "
                 "To train on new text, use --continue-from"
             )
+        if corpus["origin"] != self.corpus.get("origin"):
+            raise InputError(f"--init-vectors or --continue-from has changed since {self.path} was made")
 
     @contextmanager
     def _open(self) -> Iterator[Any]:

@@ -1,5 +1,7 @@
 """The matrices of a word2vec model, and their first values."""
 
+import zlib
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,6 +24,7 @@ class Model:
         self.outputs = zero_rows(words if settings.negative else 0, settings.size)
         self.nodes = zero_rows(words if settings.hs else 0, settings.size)
         self.frozen: NDArray[np.uint8] | None = None  # 1 for each input row that must not change
+        self.origin = 0  # a checksum of the rows that it took from elsewhere
 
     def matrices(self) -> dict[str, Matrix]:
         """Without their padding."""
@@ -33,7 +36,8 @@ class Model:
         found = np.flatnonzero(sources >= 0)
         for start in range(0, len(found), BLOCK):
             rows = found[start : start + BLOCK]
-            matrix[rows, : table.size] = table[sources[rows]].values()
+            values = matrix[rows, : table.size] = table[sources[rows]].values()
+            self.origin = zlib.crc32(values.data, zlib.crc32(rows.data, self.origin))
         return sources >= 0
 
     def vectors(self, matrix: Matrix, start: int = 0, stop: int | None = None) -> Vectors:

@@ -25,13 +25,9 @@ class Origin:
     """Reads those files, before the long work begins, and completes the settings from them."""
 
     def __init__(self, options: dict[str, Any]) -> None:
-        asked = Settings(**options)
-        self.earlier = None if asked.continue_from is None else Checkpoint(asked.continue_from)
-        self.vectors = None if asked.init_vectors is None else load(asked.init_vectors)
-        # Not in the corpus's encoding: vocabularies are saved as UTF-8.
-        self.listed = (
-            None if asked.read_vocab is None else Vocabulary.read(asked.read_vocab, errors=asked.errors)
-        )
+        earlier, vectors, listed = map(options.get, ("continue_from", "init_vectors", "read_vocab"))
+        self.earlier = None if earlier is None else Checkpoint(earlier)
+        self.vectors = None if vectors is None else load(vectors)
         inherited: dict[str, Any] = {}
         if self.earlier:
             inherited = {name: self.earlier.settings[name] for name in INHERITED}
@@ -39,10 +35,13 @@ class Origin:
             inherited = {"size": self.vectors.size}
         self.settings = Settings(**inherited | options)
         if inherited.get("size", self.settings.size) != self.settings.size:
-            path = asked.continue_from or asked.init_vectors
             raise SettingError(
-                f"{path} has vectors of size {inherited['size']}, not {self.settings.size}; leave out -size"
+                f"{earlier or vectors} has vectors of size {inherited['size']}, not {self.settings.size}"
             )
+        if self.earlier and (known := len(self.earlier.vocabulary) - 1) > (self.settings.max_vocab or known):
+            raise SettingError(f"{earlier} has {known:,} words, which all stay; raise --max-vocab")
+        # Not in the corpus's encoding: vocabularies are saved as UTF-8.
+        self.listed = None if listed is None else Vocabulary.read(listed, errors=self.settings.errors)
 
     def choose_words(self, found: Vocabulary) -> Vocabulary:
         """The vocabulary, given the counts of the text."""

@@ -21,7 +21,7 @@ from w2v.training.epochs import run_epochs
 from w2v.training.model import Model
 from w2v.training.monitor import accuracy, logging_to
 from w2v.training.origin import Origin
-from w2v.training.saving import Saver, corpus_mark, open_for_resuming
+from w2v.training.saving import Saver, input_mark, open_for_resuming
 from w2v.training.schedule import Position
 from w2v.vectors.vectors import Vectors
 from w2v.vectors.writing import output_files
@@ -69,7 +69,7 @@ def train(
         model = Model(prepared.vocabulary, settings)
         origin.fill(model)
         if saved:
-            saved.check_corpus(corpus_mark(prepared), prepared.vocabulary, text.name)
+            saved.check_corpus(input_mark(prepared, model), prepared.vocabulary, text.name)
             for name, matrix in model.matrices().items():
                 matrix[:] = saved.matrix(name, matrix.shape)
         with logging_to(log, saved.position.history if saved else (), progress) as report:
@@ -138,11 +138,15 @@ def _check_pairs(corpus: Prepared) -> None:
 
 def _check_result(model: Model, corpus: Prepared, end: Position) -> None:
     if not any(epoch.loss for epoch in end.history):
-        raise InputError(f"subsampling left nothing to train on ({_counts(corpus)}); use -sample 0")
-    # Runaway values can stay finite. Then the loss ends far above that of tossing coins.
+        raise InputError(
+            f"the text gave nothing to learn from ({_counts(corpus)}); add text, or use -sample 0"
+        )
+    # Runaway values can stay finite. Then the loss ends far above that of tossing coins. A model that is
+    # already trained can be that wrong about new text, but not a hundred times so.
     settings, loss = model.settings, end.history[-1].loss
-    untrained = math.log(2) * (settings.negative + 1 + settings.hs * (math.log2(len(model.inputs)) + 1))
-    if not (loss < 2 * untrained and np.isfinite([model.inputs.min(), model.inputs.max()]).all()):
+    coins = math.log(2) * (settings.negative + 1 + settings.hs * (math.log2(len(model.inputs)) + 1))
+    worst = coins * (100 if settings.continue_from or settings.init_vectors else 2)
+    if not (loss < worst and np.isfinite([model.inputs.min(), model.inputs.max()]).all()):
         raise DivergedError(f"training diverged: the loss ended at {loss:.3g}; lower -alpha")
 
 

@@ -40,7 +40,7 @@ def open_for_resuming(path: PathLike | None, resume: bool, settings: Settings) -
 class Saver:
     def __init__(self, path: PathLike, seconds: float, model: Model, corpus: Prepared, crew: Crew) -> None:
         self.path, self.seconds, self.model = path, seconds, model
-        self.corpus = corpus_mark(corpus)
+        self.corpus = input_mark(corpus, model)
         # Only a deterministic run needs its private rows back; otherwise new copies are as good.
         views = (
             [rows for worker in crew.workers for rows in worker.views] if isinstance(crew, Lockstep) else []
@@ -65,5 +65,5 @@ class Saver:
         self.signals.deliver()
 
 
-def corpus_mark(corpus: Prepared) -> dict[str, int]:
-    return {"tokens": corpus.summary.tokens, "crc32": corpus.ids.checksum()}
+def input_mark(corpus: Prepared, model: Model) -> dict[str, int]:
+    return {"tokens": corpus.summary.tokens, "crc32": corpus.ids.checksum(), "origin": model.origin}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from w2v.corpus.options import CorpusOptions
 from w2v.errors import SettingError
 from w2v.inputs import PathLike
-from w2v.limits import MAX_NEGATIVE, MAX_SIZE, MAX_WINDOW, check_choice, check_range
+from w2v.limits import MAX_NEGATIVE, MAX_SIZE, MAX_WINDOW, MAX_WORDS, check_choice, check_range
 
 WINDOW_SHAPES = ("shrink", "fixed", "line")
 DIRECTIONS = ("both", "left", "right")
@@ -45,7 +45,7 @@ class Settings(CorpusOptions):
         check_range("iter (epochs)", self.epochs, 1)
         check_range("seed", self.seed, 0)
         if self.max_vocab is not None:
-            check_range("max-vocab", self.max_vocab, 1)
+            check_range("max-vocab", self.max_vocab, 1, MAX_WORDS)
         check_range("ns-exponent", self.ns_exponent, -10.0, 10.0)
         check_choice("window-shape", self.window_shape, WINDOW_SHAPES)
         check_choice("direction", self.direction, DIRECTIONS)

@@ -48,6 +48,12 @@ def word_list_path(path: PathLike, format: str) -> Path:
     return path.with_suffix(WORD_LIST_SUFFIXES[format])
 
 
+def lacks_words(head: bytes) -> bool:
+    """Whether this is a bare matrix: every line starts with a number, and not all are whole, as ids are."""
+    firsts = re.findall(rb"(?m)^([^ \t\r\n]+)[ \t]", head[: 1 << 16])
+    return all(map(NUMBER.fullmatch, firsts)) and any(b"." in first for first in firsts)
+
+
 def detect(head: bytes, name: str, format: str | None) -> Layout:
     """The layout of a word2vec, GloVe or TSV file, from bytes that cover at least its first row."""
     start = len(codecs.BOM_UTF8) * head.startswith(codecs.BOM_UTF8)
@@ -61,7 +67,7 @@ def detect(head: bytes, name: str, format: str | None) -> Layout:
         sample = head[after : after + 4096]
         is_text = _is_plain_text(sample) or (_values(second) >= size and not CONTROL.search(b"".join(second)))
         # Rows of whole numbers under a numeric word look like a header.
-        if not (is_text and len(first) == len(second) and second[0].isdigit() and first[1:] != [b"1"]):
+        if not (is_text and len(first) == len(second) and b"".join(second).isdigit() and first[1:] != [b"1"]):
             format = "text" if is_text else "binary"
     if format in ("binary", "text"):
         if not is_header:

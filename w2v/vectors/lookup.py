@@ -15,7 +15,8 @@ SUGGESTED_AMONG = 100_000  # the first words, which in most files are the most f
 
 def fold(text: str) -> str:
     """One spelling for all letter cases and Unicode forms."""
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
+    folded = unicodedata.normalize("NFD", text).casefold().replace("i\u0307", "i")  # İ, as --lowercase has it
+    return unicodedata.normalize("NFC", folded)
 
 
 class Lookup:

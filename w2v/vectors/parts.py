@@ -3,6 +3,7 @@
 import io
 import mmap
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from w2v.errors import InputError
+from w2v.errors import InputError, W2VWarning
 from w2v.inputs import BLOCK_BYTES, MAX_UNBROKEN_BYTES, Source, cut_blocks
 from w2v.limits import MAX_SIZE
 from w2v.parallel import ordered_map
@@ -81,6 +82,8 @@ def text_parts(source: Source, head: bytes, layout: Layout) -> Iterator[Part]:
         if bad >= 0:
             fault = _text_fault(part.text[bad:].tobytes().splitlines()[0], layout.size, labelled)
             raise InputError(f"{source.name}, line {line}: {fault}")
+        if int(part.text[-len(PADDING) - 1]) not in b"\r\n \t":  # only the last block can end so
+            warnings.warn(f"{source.name} has no final line end; was it cut off?", W2VWarning, stacklevel=2)
 
 
 def read_npy(source: Source, head: bytes) -> tuple[Layout, Iterator[Part]]:

@@ -29,7 +29,7 @@ def parse_sum(text: str, lookup: Lookup) -> Query:
 def parse_analogy(text: str | Sequence[str], lookup: Lookup) -> Query:
     """Three words, for b - a + c; or words with + and - between them."""
     tokens = split_words(text) if isinstance(text, str) else text
-    if not any(token in SIGNS for token in tokens):
+    if not isinstance(text, str) or not any(token in SIGNS for token in tokens):
         if len(tokens) != 3:
             raise InputError(
                 f"{text!r} is neither three words nor like 'paris - france + italy', with the spaces"

@@ -1,6 +1,5 @@
 """Reads any vector file as a stream of checked rows."""
 
-import re
 import warnings
 from collections.abc import Iterator
 from itertools import chain
@@ -12,7 +11,7 @@ from w2v.errors import InputError, W2VWarning
 from w2v.inputs import PathLike, line_batches, open_sources
 from w2v.limits import MAX_SIZE, MAX_WORDS, check_choice, check_range
 from w2v.outputs import format_suffix
-from w2v.vectors.formats import READABLE, WORD_LIST_SUFFIXES, detect, word_list_path
+from w2v.vectors.formats import READABLE, WORD_LIST_SUFFIXES, detect, lacks_words, word_list_path
 from w2v.vectors.parts import Part, binary_parts, mapped_parts, read_npy, text_parts
 from w2v.vectors.table import Table
 from w2v.words import Words, line_spans
@@ -43,10 +42,9 @@ class VectorFile:
             raise InputError(f"{path} holds no files")
         self.name, head = source.name, source.read(HEAD_BYTES)
 
-        # A .tsv that starts with a fraction, or has a word list beside it, has no column of words.
-        if format is None and format_suffix(path) == ".tsv":
-            has_list = word_list is not None or word_list_path(path, "tsv").exists()
-            format = "tsv" if has_list or re.match(rb"-?\d+\.\d+(e-?\d+)?\t", head) else None
+        if format is None:
+            is_paired = format_suffix(path) == ".tsv" and (word_list or word_list_path(path, "tsv").exists())
+            format = "tsv" if is_paired or lacks_words(head) else None
         if format == "npy" or (format is None and head.startswith(b"\x93NUMPY")):
             self.layout, self._parts = read_npy(source, head)
         else:
@@ -61,9 +59,12 @@ class VectorFile:
             self.words.expect(min(self.layout.count or 0, self.limit, room))
         self.word_list = None
         if self.layout.format in WORD_LIST_SUFFIXES:
-            if word_list is None and path == "-":
-                raise InputError(f"piped {self.layout.format} has no words; name their file with --word-list")
             self.word_list = word_list or word_list_path(path, self.layout.format)
+            if word_list is None and (path == "-" or not Path(self.word_list).exists()):
+                beside = f" and there is no {self.word_list};" if path != "-" else ";"
+                raise InputError(
+                    f"{self.name} holds only numbers{beside} `w2v convert --word-list` adds the words"
+                )
             self._parts = self._with_words(self._parts, self.word_list)
 
     def tables(self) -> Iterator[Table]:
@@ -113,9 +114,10 @@ class VectorFile:
             lines.pop()
         text = "".join(f"{line}\n" for line in lines).encode("utf-8", "surrogateescape")
         spans, count = line_spans(text), 0
-        for part in parts:
-            start, count = count, count + len(part.table)
-            if count <= len(spans):
-                yield Part(np.frombuffer(text, np.uint8), spans[start:count], part.table)
-        if count != len(spans):
+        if self.layout.count in (None, len(spans)):  # a header shows a mismatch even to a limited reading
+            for part in parts:
+                start, count = count, count + len(part.table)
+                if count <= len(spans):
+                    yield Part(np.frombuffer(text, np.uint8), spans[start:count], part.table)
+        if (count := count or self.layout.count or 0) != len(spans):
             raise InputError(f"{self.name} has {count:,} rows, but {path} has {len(spans):,} words")

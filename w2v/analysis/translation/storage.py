@@ -41,7 +41,7 @@ def save_map(path: PathLike, retriever: Retriever, fitted: Fitted) -> None:
         spelling=retriever.spelling,
         **arrays,
     )
-    with open_output(path) as stream:
+    with open_output(path, compress=False) as stream:
         stream.write(archive.getvalue())
 
 
