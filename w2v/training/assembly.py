@@ -36,10 +36,13 @@ def assemble(model: Model, corpus: Prepared) -> tuple[Schedule, Crew]:
     radius, contexts = _reach(corpus, settings)
     alpha = settings.first_alpha * min(1, SAFE_REPEATS / _repeats(centres, noise, contexts, settings))
 
-    chunk_limit = longest_chunk(settings.threads, settings.deterministic)
+    heat = max(alpha / settings.usual_alpha * contexts / (Settings.window + 1), 1)
+    chunk_limit = longest_chunk(settings.threads, heat) if settings.deterministic else None
     schedule = Schedule(corpus.ids.length, settings.epochs, alpha, settings.seed, chunk_limit)
     length = schedule.chunk_length
-    sharing = Sharing(settings.threads, schedule.chunk_count * settings.epochs, alpha, settings.deterministic)
+    sharing = Sharing(
+        settings.threads, schedule.chunk_count * settings.epochs, alpha, settings.deterministic, heat
+    )
     # Enough ids that a whole window of them all but surely survives subsampling.
     margin = min(math.ceil((2 * radius + 8) / centres.sum()), LONGEST_MARGIN)
     margin = radius if settings.window_shape == "line" else margin

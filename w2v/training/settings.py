@@ -59,8 +59,12 @@ class Settings(CorpusOptions):
             raise SettingError("with negative 0 and no hs there is nothing to learn from; set one of them")
 
     @property
+    def usual_alpha(self) -> float:
+        return 0.025 if self.skipgram else 0.05
+
+    @property
     def first_alpha(self) -> float:
         if self.alpha is not None:
             return self.alpha
         # At the full rate, a model that is continued forgets much of what its first text taught it.
-        return (0.025 if self.skipgram else 0.05) / (1 if self.continue_from is None else 5)
+        return self.usual_alpha / (1 if self.continue_from is None else 5)

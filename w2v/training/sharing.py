@@ -16,7 +16,8 @@ two workers.
 
 In the deterministic mode workers are isolated: they copy every row that they use, and merge after each round.
 Only the busy rows are damped, and the others are added up. That stays stable with many workers because all
-of them together take only a few thousand tokens in a round.
+of them together take only a few thousand tokens in a round. `heat` says how many times faster than under
+the default settings a row moves, and rounds are shorter by that much.
 """
 
 from dataclasses import dataclass
@@ -36,8 +37,9 @@ STALE_VISITS = 32  # by the others in a round; a row with more is busy
 PAIR_SHARE = 128  # chunks in a round for each of two workers, whose plain sum is stable
 
 
-def longest_chunk(threads: int, deterministic: bool) -> int | None:
-    return max(ROUND_TOKENS // threads, SHORTEST_ROUND) if deterministic else None
+def longest_chunk(threads: int, heat: float) -> int:
+    """For the deterministic mode."""
+    return max(int(ROUND_TOKENS / heat) // threads, SHORTEST_ROUND)
 
 
 @dataclass(frozen=True)
@@ -52,19 +54,22 @@ class MergePlan:
 
 
 class Sharing:
-    def __init__(self, threads: int, total_chunks: int, alpha: float, deterministic: bool) -> None:
+    def __init__(
+        self, threads: int, total_chunks: int, alpha: float, deterministic: bool, heat: float
+    ) -> None:
+        self.heat = heat
         merges = total_chunks // FEWEST_CHUNKS
         most = ROUND_TOKENS // SHORTEST_ROUND if deterministic else threads
         self.workers, self.alpha = max(min(threads, merges, most), 1), alpha
         self.isolated = deterministic and self.workers > 1
         is_pair = self.workers == 2
         self.longest_period = min(LONGEST_PERIOD, merges) if is_pair else int(self.workers > 1)
-        self.share = min(PAIR_SHARE, merges) if is_pair and self.isolated else 1
+        self.share = max(int(min(PAIR_SHARE, merges) / heat**2), 1) if is_pair and self.isolated else 1
 
     def plan(self, visits: NDArray[np.float64], updates_per_visit: float) -> MergePlan:
         """`visits` is how often a chunk is expected to fetch each row."""
         if self.isolated:
-            least = VISITS_PER_MERGE if self.workers == 2 else STALE_VISITS / (self.workers - 1)
+            least = VISITS_PER_MERGE if self.workers == 2 else STALE_VISITS / self.heat / (self.workers - 1)
             rows = np.flatnonzero(visits >= least)
             periods = np.ones(len(rows), np.int64)
         else:
