@@ -14,7 +14,7 @@ ROYALS = w2v.Vectors(
 
 
 def test_accuracy_agrees_with_gensim():
-    vectors = w2v.train(SAMPLE, "v.bin", size=50, max_vocab=3000)
+    vectors = w2v.train(SAMPLE, "v.bin", size=50, max_vocab=3000, threads=1)
     _, sections = KeyedVectors.load_word2vec_format("v.bin", binary=True).evaluate_word_analogies(
         bundled_questions()
     )

@@ -46,7 +46,9 @@ def test_a_run_that_is_stopped_again_and_again_gives_the_same_bytes(number, unbr
     every = "0.01s" if number == signal.SIGKILL else "1h"
     command = f"{TRAIN} -o v --checkpoint state --checkpoint-every {every} --resume --log log"
     stops = []
-    for delay in (0.02, 0.05, 0.11):
+    for delay in (0.02, 0.05, 0.11, 0.2, 0.4, 0.8, 1.6):
+        if delay > 0.11 and any(position.chunk for position in stops):
+            break  # the longer ones are for a slow machine
         Path("log").unlink(missing_ok=True)
         with subprocess.Popen(
             [BIN / "w2v", *command.split(), "-q"],
