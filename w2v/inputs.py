@@ -106,10 +106,10 @@ def open_sources(path: PathLike) -> Iterator[Source]:
             whole = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(file, whole)
         archive = stack.enter_context(zipfile.ZipFile(whole))
-        members = {PurePosixPath(entry.filename): entry for entry in archive.infolist() if not entry.is_dir()}
-        for member in sorted(members):
-            if not any(map(_is_hidden, member.parts)):
-                with archive.open(members[member]) as packed, xopen(packed, "rb", threads=0) as stream:
+        for entry in sorted(archive.infolist(), key=lambda entry: PurePosixPath(entry.filename)):
+            member = PurePosixPath(entry.filename)
+            if not entry.is_dir() and not any(map(_is_hidden, member.parts)):
+                with archive.open(entry) as packed, xopen(packed, "rb", threads=0) as stream:
                     yield Source(f"{name}:{member}", stream)
 
 

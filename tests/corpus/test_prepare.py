@@ -67,6 +67,13 @@ def test_archives_under_any_name_whole_and_cut(suffix):
         read(write(packed, packed.read_bytes()[:-30]))
 
 
+def test_zip_members_that_share_a_name_are_all_read():
+    with zipfile.ZipFile("text.zip", "w") as archive:
+        archive.writestr("a.txt", as_text(LINES[:9]))
+        archive.writestr("./a.txt", as_text(LINES[9:]))
+    assert read("text.zip") == EXPECTED
+
+
 def test_files_folders_and_token_lists():
     files = [write("texts/a", as_text(LINES[:9])[:-1]), write("texts/b/c d", "\ufeff" + as_text(LINES[9:]))]
     write("texts/.DS_Store", "junk")
