@@ -10,7 +10,7 @@ from w2v.cli.options import PATH, c_option, c_switch, corpus_options, given, tak
 from w2v.cli.progress import Reporter
 from w2v.cli.queries import check_stdin, read_words
 from w2v.events import Progress
-from w2v.inputs import PathLike, list_files
+from w2v.inputs import list_files
 from w2v.outputs import check_outputs, write_numbered
 from w2v.training.settings import DIRECTIONS, WINDOW_SHAPES, Settings
 
@@ -122,11 +122,11 @@ def run_training(
 
     format = {None: None, True: "binary", False: text_format}[binary]
     # The library cannot check the two files that only this command knows of: the word list and the classes.
-    vector_files = [None if classes else output, options.get("save_context")]
-    outputs: list[PathLike | None] = [
-        file for path in vector_files if path is not None for file in output_files(path, format)
+    outputs = [
+        *([output] if classes else output_files(output, format)),
+        *output_files(options.get("save_context"), format),
+        *map(options.get, ("save_vocab", "checkpoint", "log")),
     ]
-    outputs += [output if classes else None, *map(options.get, ("save_vocab", "checkpoint", "log"))]
     check_outputs(outputs, [*list_files(paths), *inputs])
     if options.get("eval") == "words":
         options["eval"] = bundled_questions()

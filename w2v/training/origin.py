@@ -59,14 +59,11 @@ class Origin:
     def fill(self, model: Model) -> None:
         """Gives the model its first values, and lets go of their source."""
         if earlier := self.earlier:
-            shape = len(earlier.vocabulary), self.settings.size
+            words, shape = earlier.vocabulary.words, (len(earlier.vocabulary), self.settings.size)
             # The tree is not carried over, because new counts give it another shape.
-            for name in ["inputs"] + ["outputs"] * bool(
-                earlier.settings["negative"] and self.settings.negative
-            ):
-                model.copy_rows(
-                    getattr(model, name), earlier.vocabulary.words, Table.of(earlier.matrix(name, shape))
-                )
+            model.copy_rows(model.inputs, words, Table.of(earlier.matrix("inputs", shape)))
+            if earlier.settings["negative"] and self.settings.negative:
+                model.copy_rows(model.outputs, words, Table.of(earlier.matrix("outputs", shape)))
         elif self.vectors:
             copied = model.copy_rows(model.inputs, self.vectors.words, self.vectors.table)
             if not copied[1:].any():

@@ -56,9 +56,7 @@ def train(
         raise SettingError("name a file for the state with --checkpoint")
     if save_context is not None and not settings.negative:
         raise SettingError("only negative sampling has context vectors to save")
-    outputs = [
-        file for path in (output, save_context) if path is not None for file in output_files(path, format)
-    ]
+    outputs = output_files(output, format) + output_files(save_context, format)
     text = _open(corpus, origin, [*outputs, save_vocab, checkpoint, log], eval)
     questions = None if eval is None else read_questions(eval)
     saved = open_for_resuming(checkpoint, resume, settings)

@@ -32,7 +32,10 @@ def choose_format(path: PathLike, format: str | None) -> str:
     return format
 
 
-def output_files(path: PathLike, format: str | None) -> list[PathLike]:
+def output_files(path: PathLike | None, format: str | None) -> list[PathLike]:
+    """The files that saving to `path` would write."""
+    if path is None:
+        return []
     format = choose_format(path, format)
     return [path, word_list_path(path, format)] if format in WORD_LIST_SUFFIXES else [path]
 

@@ -12,8 +12,6 @@ METHODS = ("whitened", "procrustes", "least-squares")
 
 CENTRED_ON = 20_000  # the first words
 RIDGE = 0.02  # added to the variances before whitening, as a share of their mean
-REWEIGHT = 0.5
-UNWHITEN = 0.5
 
 Matrix = NDArray[np.float64]
 
@@ -69,7 +67,7 @@ def _whitened(x: Floats, y: Floats) -> tuple[Matrix, Matrix]:
     (Artetxe, Labaka and Agirre, 2018)."""
     (x_white, x_back), (y_white, y_back) = _whitening(x), _whitening(y)
     u, agreement, vt = np.linalg.svd(x_white @ (x.T @ y) @ y_white, full_matrices=False)
-    weights = agreement**REWEIGHT
+    weights = agreement**0.5
     return x_white @ (u * weights) @ u.T @ x_back @ u, y_white @ (vt.T * weights) @ vt @ y_back @ vt.T
 
 
@@ -77,4 +75,4 @@ def _whitening(rows: Floats) -> tuple[Matrix, Matrix]:
     variances, axes = np.linalg.eigh((rows.T @ rows).astype(np.float64))
     # Few pairs estimate the variances badly; a large ridge turns this method into Procrustes.
     variances = variances + (variances.mean() + 1e-12) * (RIDGE + rows.shape[1] / len(rows))
-    return (axes * variances**-0.5) @ axes.T, (axes * variances**UNWHITEN) @ axes.T
+    return (axes * variances**-0.5) @ axes.T, (axes * variances**0.5) @ axes.T

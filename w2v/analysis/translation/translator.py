@@ -17,7 +17,7 @@ from w2v.analysis.translation.dictionary import (
 from w2v.analysis.translation.evaluation import Evaluation, evaluate
 from w2v.analysis.translation.fitting import Fitted, fit
 from w2v.analysis.translation.mapping import METHODS, Mapped
-from w2v.analysis.translation.retrieval import RETRIEVALS, Retriever
+from w2v.analysis.translation.retrieval import CANDIDATES, RETRIEVALS, Retriever
 from w2v.analysis.translation.storage import load_map, save_map
 from w2v.analysis.translation.weighing import chances
 from w2v.errors import InputError, W2VWarning
@@ -109,7 +109,7 @@ class Translator:
         """`translate` for source rows, with bounded memory."""
         check_range("top", top, 1)
         check_range("min-confidence", min_confidence, 0.0, 1.0)
-        step = BATCH // max(top, 50) + 1
+        step = BATCH // max(top, CANDIDATES) + 1
         for start in range(0, len(rows), step):
             words = np.array(rows[start : start + step], np.int64)
             found = self.retriever.candidates(self.fitted.maps, self.fitted.penalties, words, top)
