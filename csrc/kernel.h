@@ -17,6 +17,15 @@ typedef struct {
     int count;
 } w2v_outputs;
 
+/* A GloVe cell asks for word . context + their biases = target. */
+typedef struct {
+    int32_t word, context;
+    float target, weight;
+} w2v_cell;
+
+/* AdaGrad's sums of squares, less 1: one for the whole vector, and one for the bias. */
+enum { W2V_BIAS, W2V_SQUARES, W2V_BIAS_SQUARES };
+
 typedef struct {
     const char *name;
 
@@ -31,8 +40,14 @@ typedef struct {
     /* mean = copy = the mean of the rows. */
     void (*pool)(float *const *rows, int count, int size, float *mean, float *copy);
 
-    /* Adds after - before to each row. */
-    void (*spread)(float *const *rows, int count, int size, const float *after, const float *before);
+    /* Adds rates[i] * (after - before) to each row. */
+    void (*spread)(float *const *rows, const float *rates, int count, int size, const float *after,
+                   const float *before);
+
+    /* One AdaGrad step of GloVe's loss for each cell, in place. The losses are added into *loss.
+       After its padding, a row has one more line, with the fields below. */
+    void (*fit)(float *words, float *contexts, const w2v_cell *cells, int count, int size, float alpha,
+                float *loss);
 
     /* shared += give * (local - base); then local += take * (shared - local); then base = local. */
     void (*merge)(float *shared, float *local, float *base, int size, float give, float take);

@@ -109,6 +109,13 @@ INLINE vec exp_negative(vec x) {
     return (vec)((uvec)two_to_f + ((uvec)shifted << 23));
 }
 
+/* 1 / sqrt(x) for x > 0, to a relative error of 1e-5: halving the exponent, and two steps of Newton's method. */
+INLINE vec inverse_root(vec x) {
+    vec root = (vec)(0x5F375A86 - ((ivec)x >> 1));
+    root *= 1.5f - 0.5f * x * root * root;
+    return root * (1.5f - 0.5f * x * root * root);
+}
+
 /* log(1 + x) for x in [0, 1], to an absolute error of 2e-5. */
 INLINE vec log_one_plus(vec x) {
     return x * (0.99949556f + x * (-0.49190896f + x * (0.28947478f + x * (-0.13606275f + x * 0.03215845f))));

@@ -29,10 +29,11 @@ int main(void) {
         w2v_outputs outputs = {b, pull, push, n};
         if (job == 0) KERNEL.step(a, m, &outputs, &outputs, size, 0.1f, matrix);
         if (job == 1) KERNEL.pool(a, m, size, b[0], b[1]);
-        if (job == 2) KERNEL.spread(a, m, size, b[0], b[1]);
+        if (job == 2) KERNEL.spread(a, matrix + 70 * width, m, size, b[0], b[1]);
         if (job == 3) KERNEL.merge(a[0], a[1], a[2], size, 0.25f, 0.125f);
         if (job == 4) matrix[0] = KERNEL.squared_length(a[0] + 1, size - 1);
         if (job == 5) matrix[0] = KERNEL.first_above(a[0], 1, size, 9);
+        if (job == 6) KERNEL.fit(matrix, b[0], (w2v_cell *)push, n / 4, size, 0.1f, matrix);
         fwrite(matrix, 4, rows * width, stdout);
         fflush(stdout);
     }

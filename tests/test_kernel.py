@@ -18,7 +18,7 @@ BUILDS = {  # compiler and flags, emulator, and the kernel that the CPU must be 
     "neon": (["aarch64-linux-gnu-gcc", "-static"], ["qemu-aarch64"], None),
 }
 SIZES = [1, 3, 16, 17, 50, 100, 301]
-STEP, POOL, SPREAD, MERGE, SQUARED_LENGTH, FIRST_ABOVE = range(6)
+STEP, POOL, SPREAD, MERGE, SQUARED_LENGTH, FIRST_ABOVE, FIT = range(7)
 
 
 @pytest.fixture(scope="module", params=BUILDS)
@@ -98,13 +98,37 @@ def test_pool_spread_and_merge(call, size):
     np.testing.assert_allclose(call(POOL, matrix, size, rows, [1, 2]), expected, atol=1e-6)
 
     expected = matrix.copy()
-    np.add.at(expected, rows, matrix[1] - matrix[2])
+    np.add.at(expected, rows, matrix[70, :5, None] * (matrix[1] - matrix[2]))  # row 70 holds the rates
     np.testing.assert_allclose(call(SPREAD, matrix, size, rows, [1, 2]), expected, atol=1e-6)
 
     expected = matrix.copy()
     expected[1] += 0.25 * (matrix[2] - matrix[3])
     expected[[2, 3]] = matrix[2] + 0.125 * (expected[1] - matrix[2])
     np.testing.assert_allclose(call(MERGE, matrix, size, [1, 2, 3]), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("count", [1, 4, 7, 19])
+def test_fit(call, size, count):
+    random = np.random.default_rng(count)
+    matrix = np.pad(random_matrix(size), [(0, 0), (0, 16)])
+    matrix[1:, -16:-13] = random.random((79, 3))  # the bias, and the two sums of squares
+    words, contexts = 1 + random.permutation(30)[:count], random.permutation(30)[:count]
+    targets, weights = random.random((2, count), np.float32)
+    cells = np.column_stack([words, contexts, targets.view(np.int32), weights.view(np.int32)]).ravel()
+    result = call(FIT, matrix, size, [], [40] * len(cells), cells, cells)
+
+    expected, first, second = matrix.astype(np.float64), matrix[words], matrix[40 + contexts]
+    errors = np.sum(first[:, :size] * second[:, :size], axis=1) + first[:, -16] + second[:, -16] - targets
+    steps = -0.1 * weights * errors
+    for rows, other in ((words, second), (40 + contexts, first)):
+        change = steps[:, None] * other[:, :size]
+        expected[rows, -15] += np.mean(change**2, axis=1)
+        expected[rows, -14] += steps**2
+        expected[rows, :size] += change / np.sqrt(1 + expected[rows, -15, None])
+        expected[rows, -16] += steps / np.sqrt(1 + expected[rows, -14])
+    np.testing.assert_allclose(result[1:], expected[1:], atol=1e-5)
+    assert result[0, 0] == pytest.approx(np.sum(weights * errors**2) / 2, rel=1e-4)
 
 
 @pytest.mark.parametrize("size", SIZES)

@@ -18,10 +18,13 @@ if TYPE_CHECKING:
     from w2v.analysis.clustering import cluster as cluster
     from w2v.analysis.embed import embed as embed
     from w2v.analysis.plotting.drawing import plot as plot
+    from w2v.analysis.retrofit import retrofit as retrofit
     from w2v.analysis.similarity import similarity as similarity
     from w2v.analysis.translation.translator import Translator as Translator
     from w2v.phrases.find import find_phrases as find_phrases
     from w2v.phrases.table import Phrases as Phrases
+    from w2v.training.glove import glove as glove
+    from w2v.training.lsa import lsa as lsa
     from w2v.training.run import train as train
     from w2v.training.settings import Settings as Settings
     from w2v.vectors.convert import convert as convert
@@ -47,6 +50,9 @@ _MODULES = {
     "Translator": "w2v.analysis.translation.translator",
     "plot": "w2v.analysis.plotting.drawing",
     "train": "w2v.training.run",
+    "glove": "w2v.training.glove",
+    "lsa": "w2v.training.lsa",
+    "retrofit": "w2v.analysis.retrofit",
 }
 
 __all__ = [

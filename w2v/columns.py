@@ -7,8 +7,10 @@ from w2v.errors import InputError
 from w2v.inputs import PathLike, display_name, read_lines, split_words
 
 
-def read_rows(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> list[tuple[str, list[str]]]:
-    """("file, line N", fields) for each line but blank ones and # comments. Each has at least two fields.
+def read_rows(
+    path: PathLike, encoding: str = "utf-8", errors: str = "strict", least: int = 2
+) -> list[tuple[str, list[str]]]:
+    """("file, line N", fields) for each line but blank ones and # comments. Each has `least` fields or more.
 
     The separator is the first of tab, semicolon and comma that most lines hold, or else spaces.
     """
@@ -28,13 +30,18 @@ def read_rows(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -
             fields = [field.strip(" ") for field in fields]
         while fields and not fields[-1]:
             fields.pop()
-        if len(fields) == 1 or "" in fields[:2]:
+        if 0 < len(fields) < least or "" in fields[:2]:
             raise InputError(f"{place}: expected two columns, but found {line[:60]!r}")
         if fields:
             rows.append((place, fields))
     if not rows:
         raise InputError(f"{display_name(path)} holds no rows")
     return rows
+
+
+def read_word_rows(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> list[list[str]]:
+    """A lexicon: a word and its related words on each line."""
+    return [fields for _, fields in read_rows(path, encoding, errors, least=1)]
 
 
 def number(field: str) -> float | None:

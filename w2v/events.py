@@ -22,6 +22,14 @@ class Counted:
 
 
 @dataclass(frozen=True)
+class Chosen:
+    """A preset has been fitted to the length of the text."""
+
+    preset: str
+    settings: dict[str, float]  # as options of `train`; without those that the caller gave
+
+
+@dataclass(frozen=True)
 class Training:
     """Training is under way."""
 
@@ -50,7 +58,16 @@ class PhrasesFound:
     phrases: int
 
 
-Event = Reading | Counted | Training | PhrasesFound
+@dataclass(frozen=True)
+class Working:
+    """Some other long step is under way."""
+
+    task: str
+    done: int
+    total: int | None
+
+
+Event = Reading | Counted | Chosen | Training | PhrasesFound | Working
 Progress = Callable[[Event], None]
 
 

@@ -1,4 +1,4 @@
-from libc.stdint cimport uint32_t
+from libc.stdint cimport int32_t, uint32_t
 
 cdef extern from "kernel.h" nogil:
     enum:
@@ -11,13 +11,19 @@ cdef extern from "kernel.h" nogil:
         uint32_t *push
         int count
 
+    ctypedef struct Cell "w2v_cell":
+        int32_t word, context
+        float target, weight
+
     ctypedef struct Kernel "w2v_kernel":
         const char *name
         void step(float **inputs, int count, Outputs *outputs, Outputs *next, int size, float alpha,
                   float *loss) noexcept nogil
         void fetch(float *row, int size) noexcept nogil
         void pool(float **rows, int count, int size, float *mean, float *copy) noexcept nogil
-        void spread(float **rows, int count, int size, float *after, float *before) noexcept nogil
+        void spread(float **rows, float *rates, int count, int size, float *after, float *before) noexcept nogil
+        void fit(float *words, float *contexts, Cell *cells, int count, int size, float alpha,
+                 float *loss) noexcept nogil
         void merge(float *shared, float *local, float *base, int size, float give, float take) noexcept nogil
         float squared_length(const void *row, int size) noexcept nogil
         int first_above(const float *values, int start, int end, float least) noexcept nogil

@@ -11,6 +11,9 @@ MAX_SIZE = 65_536
 MAX_WINDOW = 10_000
 MAX_NEGATIVE = 1_000
 MAX_THREADS = 1024
+MAX_NGRAM = 100  # characters
+MAX_BUCKETS = 100_000_000
+LEAST_MEMORY = 1 << 20  # for counting pairs
 
 
 def check_range(name: str, value: float, low: float, high: float = math.inf) -> None:

@@ -28,8 +28,8 @@ class Embedder:
         strip_punctuation: bool = False,
     ) -> None:
         check_choice("pool", pool, ("mean", "sum"))
-        self.table, self.pool = vectors.table, pool
-        self.find = lru_cache(1 << 20)(vectors.lookup.find)
+        self.terms, self.pool = vectors.terms(), pool
+        self.find = lru_cache(1 << 20)(self.terms.find)
         self.normalise = Normaliser(lowercase, strip_punctuation) if lowercase or strip_punctuation else None
         self.beginnings: set[str] = (
             set()
@@ -48,7 +48,9 @@ class Embedder:
         self.tokens += len(rows)
         self.unknown_tokens += len(rows) - len(owners)
         self.empty_lines += int(np.sum(counts == 0))
-        sums = add_up(self.table.data, self.table.offsets[rows[rows >= 0]], self.table.size, counts)
+        distinct, places = np.unique(rows[rows >= 0], return_inverse=True)
+        table = self.terms[distinct]
+        sums = add_up(table.data, table.offsets[places], table.size, counts)
         if self.pool == "mean":
             sums /= np.maximum(counts, 1)[:, None]
         return sums
@@ -66,7 +68,7 @@ class Embedder:
                 if fold(run) not in self.beginnings:
                     break
                 run += "_" + words[at]
-                if self.find(run) >= 0:
+                if self.terms.find_row(run) >= 0:
                     row, end = self.find(run), at + 1
             rows.append(row)
             start = end

@@ -53,13 +53,12 @@ def similarity(
 ) -> Similarity:
     """Scores a file of pairs, or (word, word) or (word, word, rating) tuples. Unknown pairs are left out."""
     listed = read_pairs(pairs) if isinstance(pairs, str | os.PathLike) else [Pair(*pair) for pair in pairs]
-    rows = np.array([[vectors.lookup.find(word) for word in pair[:2]] for pair in listed], np.int64).reshape(
-        -1, 2
-    )
+    terms = vectors.terms()
+    rows = np.array([[terms.find(word) for word in pair[:2]] for pair in listed], np.int64).reshape(-1, 2)
     known = rows.min(axis=1) >= 0
     cosines = np.zeros(len(rows))
     for start in range(0, len(rows), 4096):
-        first, second = (vectors.table[column].units() for column in rows[start : start + 4096].T)
+        first, second = (terms[column].units() for column in rows[start : start + 4096].T)
         cosines[start : start + 4096] = np.einsum("ij,ij->i", first, second)
     each = [cosine if is_known else None for cosine, is_known in zip(cosines.tolist(), known, strict=True)]
     if any(pair.rating is None for pair in listed):

@@ -9,9 +9,12 @@ from w2v.cli.compute_accuracy import compute_accuracy
 from w2v.cli.convert import convert
 from w2v.cli.distance import distance
 from w2v.cli.embed import embed
+from w2v.cli.glove import glove
 from w2v.cli.info import info
+from w2v.cli.lsa import lsa
 from w2v.cli.phrases import phrases
 from w2v.cli.plot import plot
+from w2v.cli.retrofit import retrofit
 from w2v.cli.similarity import similarity
 from w2v.cli.train import train
 from w2v.cli.translate import translate
@@ -27,6 +30,9 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
 
 COMMANDS = [
     train,
+    glove,
+    lsa,
+    retrofit,
     phrases,
     distance,
     analogy,

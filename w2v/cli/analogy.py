@@ -53,10 +53,10 @@ def analogy(
 
     listed = read_words(among, encoding, errors)
     loaded = load(vectors, limit=limit, format=format)
-    candidates = loaded.candidates(listed)
+    terms, candidates = loaded.terms(), loaded.candidates(listed)
     serve(
         query_batches(queries, loaded.words, encoding, errors),
-        lambda text: parse_analogy(text, loaded.lookup),
-        lambda parsed: loaded.answer(parsed, top, method, candidates),
+        lambda text: parse_analogy(text, terms),
+        lambda parsed: loaded.answer(terms, parsed, top, method, candidates),
         as_json,
     )

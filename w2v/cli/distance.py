@@ -46,15 +46,15 @@ def distance(
 
     listed = read_words(among, encoding, errors)
     loaded = load(vectors, limit=limit, format=format)
-    candidates = loaded.candidates(listed)
+    terms, candidates = loaded.terms(), loaded.candidates(listed)
     if every:
         rows = loaded.candidates().tolist()
-        results = loaded.answer([Query((row,)) for row in rows], top, "add", candidates)
+        results = loaded.answer(terms, [Query((row,)) for row in rows], top, "add", candidates)
         show(map(loaded.words.__getitem__, rows), results, as_json)
     else:
         serve(
             query_batches(queries, loaded.words, encoding, errors),
-            lambda text: parse_sum(text, loaded.lookup),
-            lambda parsed: loaded.answer(parsed, top, "add", candidates),
+            lambda text: parse_sum(text, terms),
+            lambda parsed: loaded.answer(terms, parsed, top, "add", candidates),
             as_json,
         )

@@ -6,17 +6,19 @@ from typing import TYPE_CHECKING, Any, Self
 
 import click
 
-from w2v.events import Counted, EpochEnded, Event, PhrasesFound, Reading, Training
+from w2v.events import Chosen, Counted, EpochEnded, Event, PhrasesFound, Reading, Training, Working
 
 if TYPE_CHECKING:
     from tqdm import tqdm
+
+BAR = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
 
 
 class Reporter:
     """Level 0 is silent, 1 gives a closing summary, and 2 adds each epoch's loss and, on a terminal, bars."""
 
-    def __init__(self, level: int) -> None:
-        self.level = level
+    def __init__(self, level: int, unit: str = "words") -> None:
+        self.level, self.unit = level, unit
         self.started = time.perf_counter()
         self.counted: Counted | None = None
         self.bar: tqdm[Any] | None = None
@@ -36,10 +38,16 @@ class Reporter:
     def __call__(self, event: Event) -> None:
         match event:
             case Reading():
-                self._show(event.tokens, "", desc="Reading", unit=" tokens", unit_scale=True)
+                self._show(event.tokens, "", "Reading", unit=" tokens", unit_scale=True)
             case Counted():
                 self.counted = event
                 self._close_bar()
+            case Chosen() if self.level >= 1:
+                flags = (
+                    f"--{name.replace('_', '-')}" + f" {value:g}" * (value is not True)
+                    for name, value in event.settings.items()
+                )
+                click.echo(f"Preset {event.preset}: {' '.join(flags)}", err=True)
             case PhrasesFound() if self.level >= 1:
                 self._close_bar()
                 click.echo(
@@ -48,7 +56,7 @@ class Reporter:
                     err=True,
                 )
             case EpochEnded() if self.level >= 2:
-                line = f"Epoch {event.epoch}: {_state(event)}"
+                line = f"Epoch {event.epoch}: {self._state(event)}"
                 if event.accuracy is not None:
                     line += f", accuracy {event.accuracy:.2f}%"
                 if self.bar is None:
@@ -58,16 +66,19 @@ class Reporter:
                     if event.fraction == 1:  # the vectors may follow on the same terminal
                         self._close_bar()
             case Training():
-                layout = "Training {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
-                self._show(event.fraction, _state(event), total=1, bar_format=layout)
+                self._show(event.fraction, self._state(event), "Training", total=1, bar_format=BAR)
+            case Working():
+                layout = BAR if event.total else "{desc} {elapsed}, step {n}"
+                self._show(event.done, "", event.task, total=event.total, bar_format=layout)
 
-    def _show(self, done: float, state: str, **style: Any) -> None:
+    def _show(self, done: float, state: str, task: str, **style: Any) -> None:
         if self.level < 2 or not sys.stderr.isatty():
             return
-        if self.bar is None:
+        if self.bar is None or self.bar.desc != task:
             from tqdm import tqdm
 
-            self.bar = tqdm(leave=False, dynamic_ncols=True, miniters=0, **style)
+            self._close_bar()
+            self.bar = tqdm(desc=task, leave=False, dynamic_ncols=True, miniters=0, **style)
         self.bar.set_postfix_str(state, refresh=False)
         self.bar.update(done - self.bar.n)
 
@@ -76,6 +87,6 @@ class Reporter:
             self.bar.close()
             self.bar = None
 
-
-def _state(event: Training) -> str:
-    return f"loss {event.loss:.4f}, rate {event.alpha:.5f}, {event.words_per_second / 1e6:.2f}M words/s"
+    def _state(self, event: Training) -> str:
+        speed = f"{event.words_per_second / 1e6:.2f}M {self.unit}/s"
+        return f"loss {event.loss:.4f}, rate {event.alpha:.5f}, {speed}"

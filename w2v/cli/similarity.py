@@ -77,7 +77,7 @@ def _write_cosines(
     known = []
     for (first, second, _), cosine in zip(pairs, cosines, strict=True):
         if cosine is None:
-            word = first if vectors.lookup.find(first) < 0 else second
+            word = first if vectors.terms().find(first) < 0 else second
             complain(UnknownWordError(word, vectors.lookup.close_to(word)))
         else:
             known.append((first, second, cosine))

@@ -6,16 +6,18 @@ from typing import Any
 import click
 
 from w2v.cli.base import Command
+from w2v.cli.models import model_options, vector_format
 from w2v.cli.options import PATH, c_option, c_switch, corpus_options, given, take_level, take_paths
 from w2v.cli.progress import Reporter
 from w2v.cli.queries import check_stdin, read_words
 from w2v.events import Progress
 from w2v.inputs import list_files
 from w2v.outputs import check_outputs, write_numbered
+from w2v.training.presets import PRESETS
 from w2v.training.settings import DIRECTIONS, WINDOW_SHAPES, Settings
 
 SECONDS = {"s": 1, "m": 60, "h": 3600}
-RUN_OPTIONS = ("checkpoint", "checkpoint_every", "resume", "save_context", "log", "eval")
+RUN_OPTIONS = ("checkpoint", "checkpoint_every", "resume", "save_context", "save_model", "log", "eval")
 
 
 def _seconds(text: str) -> float:
@@ -25,10 +27,11 @@ def _seconds(text: str) -> float:
 
 
 @click.command(cls=Command)
-@c_option("output", "-o", type=PATH, help="Where the vectors go; - is stdout. A .gz name is compressed.")
-@c_switch("binary", show_default="1 for a .bin name", help="Write binary, not text.")
+@model_options
+@click.option(
+    "--preset", type=click.Choice(list(PRESETS)), help="Tuned settings, which other options override."
+)
 @click.option("--no-eos", is_flag=True, help="Leave out the first row, </s>.")
-@c_option("size", default=Settings.size, help="Numbers per vector.")
 @c_option("window", default=Settings.window, help="The furthest context word.")
 @c_switch("cbow", show_default="1", help="1 is CBOW, 0 is skip-gram.")
 @click.option("--skipgram", is_flag=True, help="The same as -cbow 0.")
@@ -37,10 +40,7 @@ def _seconds(text: str) -> float:
 @c_option("sample", default=Settings.sample, help="Thin out words above this frequency; 0 for none.")
 @c_option("alpha", type=float, show_default="0.05; skip-gram 0.025", help="The first learning rate.")
 @c_option("iter", "--epochs", "epochs", default=Settings.epochs, help="Passes over the text.")
-@click.option("--seed", default=Settings.seed, help="With one thread, a seed repeats byte for byte.")
-@click.option("--max-vocab", type=int, metavar="N", help="Keep only the N most frequent words.")
 @c_option("classes", default=0, type=click.IntRange(0), help="Write this many word classes, not vectors.")
-@c_option("save-vocab", type=PATH, help="Write the words and their counts.")
 @c_option("read-vocab", type=PATH, help="Take the words and their counts from such a file.")
 @click.option("--keep-words", type=PATH, help="Words, one to a line, that -min-count does not drop.")
 @click.option(
@@ -54,6 +54,21 @@ def _seconds(text: str) -> float:
 )
 @click.option(
     "--ns-exponent", default=Settings.ns_exponent, help="Negatives are drawn by count to this power."
+)
+@click.option(
+    "--subwords/--no-subwords", help="Build each word from its character n-grams, as fastText does."
+)
+@click.option("--min-n", default=Settings.min_n, help="The shortest n-gram.")
+@click.option("--max-n", default=Settings.max_n, help="The longest n-gram.")
+@click.option("--buckets", default=Settings.buckets, help="The rows that n-grams are hashed to.")
+@click.option(
+    "--word-share",
+    default=Settings.word_share,
+    help="This much of each update goes to the word's own row alone.",
+)
+@click.option("--save-model", type=PATH, help="Write a fastText .bin model, which answers for unseen words.")
+@click.option(
+    "--add-context", default=Settings.add_context, help="Add this much of each word's context vector."
 )
 @click.option("--deterministic", is_flag=True, help="Repeat byte for byte with the same number of threads.")
 @click.option(
@@ -86,7 +101,9 @@ def train(**options: Any) -> None:
       w2v train books/ -o vectors.bin --lowercase --strip-punctuation
       w2v train -train corpus.txt -output vectors.bin -cbow 0 -size 200 -binary 1
     """
-    if not any(options[name] for name in ("output", "save_vocab", "checkpoint", "save_context")):
+    if not any(
+        options[name] for name in ("output", "save_vocab", "checkpoint", "save_context", "save_model")
+    ):
         raise click.UsageError("name a file for the vectors with -o, or for the words with -save-vocab")
     with Reporter(take_level(options)) as progress:
         run_training(take_paths(options), progress, "text", **options)
@@ -120,12 +137,12 @@ def run_training(
     from w2v.training import run
     from w2v.vectors.writing import output_files
 
-    format = {None: None, True: "binary", False: text_format}[binary]
+    format = vector_format(binary, text_format)
     # The library cannot check the two files that only this command knows of: the word list and the classes.
     outputs = [
         *([output] if classes else output_files(output, format)),
         *output_files(options.get("save_context"), format),
-        *map(options.get, ("save_vocab", "checkpoint", "log")),
+        *map(options.get, ("save_vocab", "save_model", "checkpoint", "log")),
     ]
     check_outputs(outputs, [*list_files(paths), *inputs])
     if options.get("eval") == "words":

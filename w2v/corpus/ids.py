@@ -24,10 +24,16 @@ class IdFile:
     file: IO[bytes]
     length: int
 
+    def read(self, start: int, stop: int) -> NDArray[np.int32]:
+        """Places beyond either end of the file hold 0."""
+        ids = np.zeros(stop - start, np.int32)
+        for at in range(max(start, 0), min(stop, self.length), BLOCK_IDS):
+            os.preadv(self.file.fileno(), [ids[at - start :][:BLOCK_IDS].data], 4 * at)
+        return ids
+
     def blocks(self) -> Iterator[NDArray[np.int32]]:
         for start in range(0, self.length, BLOCK_IDS):
-            size = 4 * min(BLOCK_IDS, self.length - start)
-            yield np.frombuffer(os.pread(self.file.fileno(), size, 4 * start), np.int32)
+            yield self.read(start, min(start + BLOCK_IDS, self.length))
 
     def line_lengths(self) -> Iterator[NDArray[np.int64]]:
         last_end = -1  # relative to the block
@@ -57,17 +63,17 @@ def parse(text: Text, file: IO[bytes], progress: Progress) -> tuple[Vocabulary, 
     return Vocabulary(words, counts[: len(words)]), IdFile(file, length)
 
 
-def restrict(ids: IdFile, numbers: NDArray[np.int32]) -> tuple[IdFile, int]:
-    """Rewrites each id as numbers[id], in place. Ids that become -1 go, and so do lines left empty.
-
-    Returns the new file and its number of lines.
+def restrict(ids: IdFile, numbers: NDArray[np.int32], keeps_lines: bool) -> tuple[IdFile, int]:
+    """Rewrites each id as numbers[id], in place. Ids that become -1 go, and so do lines left empty,
+    unless it `keeps_lines`. Returns the new file, and the number of lines that hold a word.
     """
     ids.file.seek(0)
-    length = words = last = 0
+    length = lines = last = 0
     for block in ids.blocks():
-        if len(kept := renumber(block, numbers, last)):
+        if len(kept := renumber(block, numbers, last, keeps_lines)):
             ids.file.write(kept.data)
-            length, words, last = length + len(kept), words + int(np.count_nonzero(kept)), int(kept[-1])
+            lines += int(np.count_nonzero((kept == 0) & (np.append(np.int32(last), kept[:-1]) != 0)))
+            length, last = length + len(kept), int(kept[-1])
     ids.file.truncate()
     ids.file.flush()
-    return IdFile(ids.file, length), length - words
+    return IdFile(ids.file, length), lines

@@ -22,6 +22,19 @@ class Prepared:
     has_pairs: bool  # whether some line holds two vocabulary words
     summary: Counted
 
+    def require_pairs(self) -> None:
+        if not self.has_pairs:
+            raise InputError(
+                f"no line has two kept words ({self.describe()}); "
+                "put whole sentences on a line, or lower -min-count"
+            )
+
+    def describe(self) -> str:
+        counted = self.summary
+        return (
+            f"{counted.tokens:,} tokens, {counted.kept_tokens:,} of them of the {counted.words:,} words kept"
+        )
+
 
 def prepare(
     text: Text, file: IO[bytes], choose: Callable[[Vocabulary], Vocabulary], progress: Progress
@@ -42,7 +55,7 @@ def prepare(
     numbers = vocabulary.words.find_all(found.words)
     counts = np.zeros(len(vocabulary), np.int64)
     counts[numbers[numbers > 0]] = found.counts[numbers > 0]
-    ids, lines = restrict(ids, numbers)
+    ids, lines = restrict(ids, numbers, text.keeps_lines)
     summary = Counted(tokens, int(counts.sum()), len(vocabulary) - 1, int(vocabulary.counts.sum()))
     progress(summary)
     return Prepared(vocabulary, ids, counts, summary.kept_tokens > lines, summary)

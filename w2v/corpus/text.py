@@ -25,10 +25,14 @@ Corpus = PathLike | Iterable[PathLike] | Iterable[Sequence[str]]
 
 
 class Text:
-    """Paths, or an iterable of token lists, to be read once."""
+    """Paths, or an iterable of token lists, to be read once.
 
-    def __init__(self, corpus: Corpus, options: CorpusOptions, line_end: str = END_OF_LINE) -> None:
-        self.options, self.line_end = options, line_end
+    With `keeps_lines`, the lines are the file's own: empty ones count, and a literal </s> is a token.
+    """
+
+    def __init__(self, corpus: Corpus, options: CorpusOptions, keeps_lines: bool = False) -> None:
+        self.options, self.keeps_lines = options, keeps_lines
+        self.line_end = "\n" if keeps_lines else END_OF_LINE
         items: Iterator[Any] = iter([corpus] if isinstance(corpus, str | os.PathLike) else corpus)
         first = list(islice(items, 1))
         if first and isinstance(first[0], str | os.PathLike):

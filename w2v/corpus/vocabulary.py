@@ -17,7 +17,7 @@ ENTRY = re.compile(r"([^ \t]+)[ \t]+([0-9]{1,18})")
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Word 0 is always </s>."""
+    """Word 0 is always the line end."""
 
     words: Words
     counts: NDArray[np.int64]

@@ -114,4 +114,4 @@ def _read_phrase(place: str, fields: list[str]) -> tuple[int, Phrase]:
 
 def open_text(corpus: Corpus, options: CorpusOptions, c_layout: bool) -> Text:
     """A literal </s> stays a token, so that lines stay as they are; word2phrase makes it a line end."""
-    return Text(corpus, options, END_OF_LINE if c_layout else "\n")
+    return Text(corpus, options, keeps_lines=not c_layout)

@@ -12,6 +12,7 @@ from w2v.limits import MAX_WINDOW
 from w2v.training.crews import Crew, Lockstep
 from w2v.training.losses import HierarchicalSoftmax, Loss, NegativeSampling
 from w2v.training.model import Model
+from w2v.training.pooling import Pooling
 from w2v.training.rows import Rows
 from w2v.training.schedule import Schedule
 from w2v.training.settings import Settings
@@ -23,6 +24,7 @@ from w2v.training.worker import Cbow, SkipGram, Worker
 CBOW_INPUTS = 4  # windows in one step
 SKIPGRAM_INPUTS = 16  # context words in one step
 SAFE_REPEATS = 4
+NGRAM_DAMPING = 0.1  # see _pooling
 LONGEST_MARGIN = 100_000  # ids
 
 Shares = NDArray[np.float64]
@@ -63,17 +65,15 @@ def assemble(model: Model, corpus: Prepared) -> tuple[Schedule, Crew]:
         settings.direction != "left",
     )
     architecture, most_inputs = (SkipGram, SKIPGRAM_INPUTS) if settings.skipgram else (Cbow, CBOW_INPUTS)
-    workers: list[Worker] = [
-        architecture(
-            Windows(corpus.ids, keep, length, margin, _strands(settings), *shape),
-            Rows(model.inputs, plan),
-            [make_loss() for make_loss in losses],
-            settings.size,
-            most_inputs,
-            model.frozen,
-        )
-        for _ in range(sharing.workers)
-    ]
+    make_pooling = _pooling(model, centres, contexts, sharing) if settings.subwords else lambda *_: None
+
+    def make_worker() -> Worker:
+        windows = Windows(corpus.ids, keep, length, margin, _strands(settings), *shape)
+        inputs, my_losses = Rows(model.inputs, plan), [make_loss() for make_loss in losses]
+        pooling = make_pooling(inputs, windows)
+        return architecture(windows, inputs, my_losses, settings.size, most_inputs, model.frozen, pooling)
+
+    workers = [make_worker() for _ in range(sharing.workers)]
     return schedule, Lockstep(workers, sharing.share) if sharing.isolated else Crew(workers)
 
 
@@ -122,6 +122,22 @@ def _repeats(centres: Shares, noise: Shares, contexts: float, settings: Settings
     contexts = min(contexts, SKIPGRAM_INPUTS) if settings.skipgram else contexts
     inputs = 1 + contexts * np.sum(centres**2) / centres.sum() ** 2
     return float(inputs * (1 + settings.negative * np.sum(noise**2)))
+
+
+def _pooling(
+    model: Model, visits: Shares, contexts: float, sharing: Sharing
+) -> Callable[[Rows, Windows], Pooling]:
+    layout, settings = model.layout, model.settings
+    ngram_visits = layout.totals(visits)
+    plan = sharing.plan(ngram_visits, contexts)
+    share = settings.word_share
+    own_rates = (1 + share * layout.per_word()).astype(np.float32)
+    # The words of a chunk that share an n-gram all correct the same error in it, unaware of each other.
+    words = layout.totals(-np.expm1(-visits))
+    ngram_rates = ((1 - share) / (1 + NGRAM_DAMPING * sharing.alpha * contexts * words)).astype(np.float32)
+    return lambda inputs, windows: Pooling(
+        inputs, Rows(model.ngrams, plan), layout, own_rates, ngram_rates, settings.size, windows
+    )
 
 
 def _hierarchical_softmax(

@@ -65,8 +65,9 @@ class Checkpoint:
                 raise InputError(
                     f"{path} is a checkpoint of version {state['w2v_checkpoint']}; upgrade w2v to read it"
                 )
-            self.settings: dict[str, Any] = dict(state["settings"])
-            self.corpus: dict[str, int] = dict(state["corpus"])
+            # A setting that the file does not name has its default.
+            self.settings: dict[str, Any] = recorded_settings(Settings()) | dict(state["settings"])
+            self.corpus: dict[str, int] = {key: state["corpus"][key] for key in ("tokens", "crc32", "origin")}
             history = tuple(EpochEnded(**record) for record in state["position"]["history"])
             self.position = Position(**state["position"] | {"history": history})
             self.is_finished: bool = self.position.epoch > self.settings["epochs"]
@@ -94,14 +95,14 @@ class Checkpoint:
 
     def check_corpus(self, corpus: dict[str, int], vocabulary: Vocabulary, name: str) -> None:
         same_words = vocabulary.words.joined() == self.vocabulary.words.joined()
-        same_text = all(corpus[key] == self.corpus.get(key) for key in ("tokens", "crc32"))
+        same_text = all(corpus[key] == self.corpus[key] for key in ("tokens", "crc32"))
         if not same_text or not same_words or (vocabulary.counts != self.vocabulary.counts).any():
             raise InputError(
                 f"{name} or its vocabulary has changed since {self.path} was made: "
-                f"{corpus['tokens']:,} tokens now and {self.corpus.get('tokens', 0):,} then. "
+                f"{corpus['tokens']:,} tokens now and {self.corpus['tokens']:,} then. "
                 "To train on new text, use --continue-from"
             )
-        if corpus["origin"] != self.corpus.get("origin"):
+        if corpus["origin"] != self.corpus["origin"]:
             raise InputError(f"--init-vectors or --continue-from has changed since {self.path} was made")
 
     @contextmanager

@@ -3,9 +3,13 @@
 import math
 import threading
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from w2v.parallel import usable_cores
 from w2v.training.lockstep import Rounds
@@ -16,18 +20,29 @@ REPORT_SECONDS = 0.1
 BATCH_SECONDS = 0.005  # long enough that 64 threads seldom meet at the GIL, short enough to end together
 
 
+class Learner(Protocol):
+    """What a crew needs of a worker. The counters run on from epoch to epoch."""
+
+    tokens: int
+    loss: float
+    predictions: int
+
+    def run(self, chunks: NDArray[np.int64], alphas: NDArray[np.float32], seed: int) -> None: ...
+    def merge(self) -> None: ...
+
+
 @dataclass(frozen=True)
 class Crew:
     """Each thread takes the next chunks as soon as it is free."""
 
-    workers: list[Worker]
+    workers: Sequence[Learner]
 
     def run(self, epoch: Epoch, start: int, pause: threading.Event) -> Generator[int, None, None]:
         """Trains from chunk `start` until the epoch ends or `pause` is set, and now and then yields how far
         it is. The last value is exact, and comes with the workers at rest and the matrices up to date."""
         lock, taken = threading.Lock(), start
 
-        def feed(worker: Worker) -> None:
+        def feed(worker: Learner) -> None:
             nonlocal taken
             count = 1
             while taken < len(epoch.chunks) and not pause.is_set() and math.isfinite(worker.loss):
@@ -54,6 +69,7 @@ class Crew:
 class Lockstep(Crew):
     """The deterministic mode: see lockstep.pyx."""
 
+    workers: list[Worker]
     share: int
 
     def run(self, epoch: Epoch, start: int, pause: threading.Event) -> Generator[int, None, None]:

@@ -19,6 +19,14 @@ def zero_rows(count: int, size: int) -> Matrix:
     return memory[start : start + count * width].reshape(count, width)
 
 
+def randomise(rows: Matrix, size: int, seed: int) -> None:
+    """Uniform in +-0.5 / sqrt(size), so that a row is as long at any size. The padding stays zero."""
+    np.random.default_rng([seed, 0]).random(out=rows, dtype=np.float32)
+    rows -= 0.5
+    rows *= size**-0.5
+    rows[:, size:] = 0
+
+
 def check_memory(count: int, size: int) -> None:
     """The system would promise the memory, and then kill the process when it is used."""
     needed, present = 4 * count * size, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")

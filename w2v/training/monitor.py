@@ -10,6 +10,8 @@ from w2v.events import EpochEnded, Event, Progress
 from w2v.inputs import PathLike
 from w2v.outputs import open_live
 from w2v.training.model import Model
+from w2v.vectors.table import Table
+from w2v.vectors.vectors import Vectors
 
 EVALUATED_WORDS = 30_000  # as is customary
 
@@ -17,7 +19,13 @@ EVALUATED_WORDS = 30_000  # as is customary
 def accuracy(model: Model, questions: Questions | None) -> float | None:
     if questions is None:
         return None
-    return compute_accuracy(model.vectors(model.inputs, stop=EVALUATED_WORDS), questions).total.accuracy
+    vectors = model.word_vectors(stop=EVALUATED_WORDS)
+    matrix = vectors.table.values()
+    for rows, term in model.context_terms(EVALUATED_WORDS) if model.settings.add_context else ():
+        matrix[rows] += term
+    return compute_accuracy(
+        Vectors(vectors.words, Table.of(matrix), vectors.subwords), questions
+    ).total.accuracy
 
 
 @contextmanager

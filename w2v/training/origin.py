@@ -7,8 +7,11 @@ import numpy as np
 
 from w2v.corpus.vocabulary import Vocabulary
 from w2v.errors import InputError, SettingError, W2VWarning
+from w2v.limits import check_choice
 from w2v.training.checkpoint import Checkpoint
-from w2v.training.model import Model
+from w2v.training.model import Model, ngrams_of
+from w2v.training.ngram_rows import NgramRows
+from w2v.training.presets import PRESETS, SUBWORD_SETTINGS, preset_options
 from w2v.training.settings import Settings
 from w2v.vectors.table import Table
 from w2v.vectors.vectors import load
@@ -18,13 +21,16 @@ from w2v.words import Words
 INHERITED = (
     *("size", "skipgram", "negative", "hs", "ns_exponent", "sample"),
     *("window", "window_shape", "direction", "lowercase", "strip_punctuation"),
+    *("add_context", "subwords", *SUBWORD_SETTINGS),
 )
 
 
 class Origin:
     """Reads those files, before the long work begins, and completes the settings from them."""
 
-    def __init__(self, options: dict[str, Any]) -> None:
+    def __init__(self, options: dict[str, Any], preset: str | None = None) -> None:
+        if preset is not None:
+            check_choice("preset", preset, PRESETS)
         earlier, vectors, listed = map(options.get, ("continue_from", "init_vectors", "read_vocab"))
         self.earlier = None if earlier is None else Checkpoint(earlier)
         self.vectors = None if vectors is None else load(vectors)
@@ -33,15 +39,24 @@ class Origin:
             inherited = {name: self.earlier.settings[name] for name in INHERITED}
         elif self.vectors:
             inherited = {"size": self.vectors.size}
-        self.settings = Settings(**inherited | options)
+        self.preset, self.given = preset, inherited | options
+        self.settings = self.settings_for(0)  # all but a preset's epochs are known by now
         if inherited.get("size", self.settings.size) != self.settings.size:
             raise SettingError(
                 f"{earlier or vectors} has vectors of size {inherited['size']}, not {self.settings.size}"
             )
+        if self.earlier and ngrams_of(Settings(**inherited)) != ngrams_of(self.settings):
+            raise SettingError(f"leave out the options of subwords: those of {earlier} cannot change")
         if self.earlier and (known := len(self.earlier.vocabulary) - 1) > (self.settings.max_vocab or known):
             raise SettingError(f"{earlier} has {known:,} words, which all stay; raise --max-vocab")
         # Not in the corpus's encoding: vocabularies are saved as UTF-8.
         self.listed = None if listed is None else Vocabulary.read(listed, errors=self.settings.errors)
+
+    def preset_for(self, tokens: int) -> dict[str, Any]:
+        return preset_options(self.preset, tokens, self.given) if self.preset else {}
+
+    def settings_for(self, tokens: int) -> Settings:
+        return Settings(**self.given, **self.preset_for(tokens))
 
     def choose_words(self, found: Vocabulary) -> Vocabulary:
         """The vocabulary, given the counts of the text."""
@@ -64,11 +79,21 @@ class Origin:
             model.copy_rows(model.inputs, words, Table.of(earlier.matrix("inputs", shape)))
             if earlier.settings["negative"] and self.settings.negative:
                 model.copy_rows(model.outputs, words, Table.of(earlier.matrix("outputs", shape)))
+            if self.settings.subwords:
+                old, new = (
+                    NgramRows.of(earlier.vocabulary, ngrams_of(self.settings)).buckets,
+                    model.layout.buckets,
+                )
+                order = np.argsort(new)
+                rows = order[np.searchsorted(new, old, sorter=order)]
+                model.ngrams[rows, : shape[1]] = earlier.matrix("ngrams", (len(old), shape[1]))
         elif self.vectors:
             copied = model.copy_rows(model.inputs, self.vectors.words, self.vectors.table)
             if not copied[1:].any():
                 raise InputError(
                     f"{self.settings.init_vectors} has none of the corpus's {len(copied) - 1:,} words"
                 )
+            if self.settings.subwords:  # the n-grams start at zero, and the mean must be the given vector
+                model.inputs[copied] *= 1 + model.layout.per_word()[copied, None]
             model.frozen = copied.astype(np.uint8) if self.settings.freeze else None
         self.earlier = self.vectors = self.listed = None

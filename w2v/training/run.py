@@ -11,7 +11,7 @@ from w2v.analysis.accuracy import Questions, read_questions
 from w2v.corpus.prepare import Prepared, prepare
 from w2v.corpus.text import Corpus, Text
 from w2v.errors import DivergedError, InputError, SettingError
-from w2v.events import Progress, ignore
+from w2v.events import Chosen, Progress, ignore
 from w2v.inputs import PathLike
 from w2v.limits import check_range
 from w2v.outputs import check_outputs, scratch_file
@@ -23,18 +23,21 @@ from w2v.training.monitor import accuracy, logging_to
 from w2v.training.origin import Origin
 from w2v.training.saving import Saver, input_mark, open_for_resuming
 from w2v.training.schedule import Position
+from w2v.vectors.fasttext import check_storable
 from w2v.vectors.vectors import Vectors
-from w2v.vectors.writing import output_files
+from w2v.vectors.writing import check_not_terminal, output_files
 
 
 def train(
     corpus: Corpus,
     output: PathLike | None = None,
     *,
+    preset: str | None = None,
     format: str | None = None,
     eos: bool = True,
     save_vocab: PathLike | None = None,
     save_context: PathLike | None = None,
+    save_model: PathLike | None = None,
     checkpoint: PathLike | None = None,
     checkpoint_every: float = 600,
     resume: bool = False,
@@ -46,9 +49,10 @@ def train(
     """Trains word vectors on a path, a list of paths, or an iterable of token lists, which is read once.
 
     With `output` they are also saved, as by `Vectors.save`. `eos=False` leaves out the row for </s>.
-    `checkpoint_every` is in seconds. The other options are the fields of `w2v.Settings`.
+    `checkpoint_every` is in seconds. The other options are the fields of `w2v.Settings`; they override
+    a `preset`, which is "fast" or "best".
     """
-    origin = Origin(options)
+    origin = Origin(options, preset)
     settings = origin.settings
     kernel.name()
     check_range("checkpoint-every", checkpoint_every, 0.0)
@@ -56,15 +60,23 @@ def train(
         raise SettingError("name a file for the state with --checkpoint")
     if save_context is not None and not settings.negative:
         raise SettingError("only negative sampling has context vectors to save")
+    if save_model is not None:
+        check_not_terminal(save_model)
     outputs = output_files(output, format) + output_files(save_context, format)
-    text = _open(corpus, origin, [*outputs, save_vocab, checkpoint, log], eval)
+    text = _open(corpus, origin, [*outputs, save_model, save_vocab, checkpoint, log], eval)
     questions = None if eval is None else read_questions(eval)
-    saved = open_for_resuming(checkpoint, resume, settings)
+    saved = open_for_resuming(checkpoint, resume)
+    if saved:
+        saved.check_settings(origin.settings_for(saved.corpus["tokens"]))
 
     with scratch_file(settings.temp_dir) as file:
         prepared = prepare(text, file, origin.choose_words, progress)
-        _check_pairs(prepared)
-        model = Model(prepared.vocabulary, settings)
+        prepared.require_pairs()
+        if save_model is not None:
+            check_storable(prepared.vocabulary.words)
+        if preset:
+            progress(Chosen(preset, origin.preset_for(prepared.summary.tokens)))
+        model = Model(prepared.vocabulary, origin.settings_for(prepared.summary.tokens))
         origin.fill(model)
         if saved:
             saved.check_corpus(input_mark(prepared, model), prepared.vocabulary, text.name)
@@ -74,21 +86,29 @@ def train(
             end = _learn(model, prepared, saved, checkpoint, checkpoint_every, questions, report)
     _check_result(model, prepared, end)
 
-    vectors = model.vectors(model.inputs, start=not eos)
+    model.add_context()
+    vectors = model.word_vectors(start=not eos)
     if output is not None:
         vectors.save(output, format)
     if save_context is not None:
-        model.vectors(model.outputs, start=not eos).save(save_context, format)
+        model.context_vectors(start=not eos).save(save_context, format)
+    if save_model is not None:
+        model.save(save_model)
     if save_vocab is not None:
         prepared.vocabulary.save(save_vocab)
     return vectors
 
 
 def count_words(
-    corpus: Corpus, *, save_vocab: PathLike | None = None, progress: Progress = ignore, **options: Any
+    corpus: Corpus,
+    *,
+    preset: str | None = None,
+    save_vocab: PathLike | None = None,
+    progress: Progress = ignore,
+    **options: Any,
 ) -> None:
     """Builds the vocabulary that `train` would use, and trains nothing."""
-    origin = Origin(options)
+    origin = Origin(options, preset)
     text = _open(corpus, origin, [save_vocab])
     with scratch_file(origin.settings.temp_dir) as file:
         vocabulary = prepare(text, file, origin.choose_words, progress).vocabulary
@@ -126,18 +146,10 @@ def _learn(
         return run(wants_rest=saver.is_due, at_rest=saver.save)
 
 
-def _check_pairs(corpus: Prepared) -> None:
-    if not corpus.has_pairs:
-        raise InputError(
-            f"no line has two kept words ({_counts(corpus)}); "
-            "put whole sentences on a line, or lower -min-count"
-        )
-
-
 def _check_result(model: Model, corpus: Prepared, end: Position) -> None:
     if not any(epoch.loss for epoch in end.history):
         raise InputError(
-            f"the text gave nothing to learn from ({_counts(corpus)}); add text, or use -sample 0"
+            f"the text gave nothing to learn from ({corpus.describe()}); add text, or use -sample 0"
         )
     # Runaway values can stay finite. Then the loss ends far above that of tossing coins. A model that is
     # already trained can be that wrong about new text, but not a hundred times so.
@@ -146,10 +158,3 @@ def _check_result(model: Model, corpus: Prepared, end: Position) -> None:
     worst = coins * (100 if settings.continue_from or settings.init_vectors else 2)
     if not (loss < worst and np.isfinite([model.inputs.min(), model.inputs.max()]).all()):
         raise DivergedError(f"training diverged: the loss ended at {loss:.3g}; lower -alpha")
-
-
-def _counts(corpus: Prepared) -> str:
-    summary = corpus.summary
-    return (
-        f"{summary.tokens:,} tokens, of which {summary.kept_tokens:,} are of the {summary.words:,} words kept"
-    )

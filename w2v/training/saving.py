@@ -12,11 +12,10 @@ from w2v.training.crews import Crew, Lockstep
 from w2v.training.model import Model
 from w2v.training.rows import Rows
 from w2v.training.schedule import Position
-from w2v.training.settings import Settings
 from w2v.training.signals import HeldSignals
 
 
-def open_for_resuming(path: PathLike | None, resume: bool, settings: Settings) -> Checkpoint | None:
+def open_for_resuming(path: PathLike | None, resume: bool) -> Checkpoint | None:
     """The run to carry on, if there is one. It also keeps a forgotten --resume from destroying one."""
     if path is None:
         return None
@@ -25,9 +24,7 @@ def open_for_resuming(path: PathLike | None, resume: bool, settings: Settings) -
             warnings.warn(f"there is no checkpoint {path} yet; starting afresh", W2VWarning, stacklevel=3)
         return None
     if resume:
-        saved = Checkpoint(path)
-        saved.check_settings(settings)
-        return saved
+        return Checkpoint(path)
     try:
         is_unfinished = not Checkpoint(path).is_finished
     except InputError:

@@ -34,9 +34,15 @@ class Position:
 
 class Schedule:
     def __init__(
-        self, length: int, epochs: int, alpha: float, seed: int, chunk_limit: int | None = None
+        self,
+        length: int,
+        epochs: int,
+        alpha: float,
+        seed: int,
+        chunk_limit: int | None = None,
+        last_share: float = LAST_ALPHA,
     ) -> None:
-        self.epochs, self.alpha, self.seed = epochs, alpha, seed
+        self.epochs, self.alpha, self.seed, self.last_share = epochs, alpha, seed, last_share
         self.chunk_length = min(
             max(length // FEWEST_CHUNKS, SHORTEST_CHUNK), LONGEST_CHUNK, chunk_limit or length
         )
@@ -45,6 +51,6 @@ class Schedule:
     def epoch(self, number: int) -> Epoch:
         random = np.random.default_rng([self.seed, number])
         done = (number - 1 + np.arange(self.chunk_count) / self.chunk_count) / self.epochs
-        alphas = self.alpha * np.maximum(1 - done, LAST_ALPHA)
+        alphas = self.alpha * np.maximum(1 - done, self.last_share)
         seed = int(random.integers(1 << 63))
         return Epoch(number, random.permutation(self.chunk_count), alphas.astype(np.float32), seed)

@@ -4,18 +4,18 @@ import os
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from w2v.corpus.options import CorpusOptions
 from w2v.errors import SettingError
 from w2v.inputs import PathLike
-from w2v.limits import MAX_NEGATIVE, MAX_SIZE, MAX_WINDOW, MAX_WORDS, check_choice, check_range
+from w2v.limits import MAX_BUCKETS, MAX_NEGATIVE, MAX_NGRAM, MAX_WINDOW, check_choice, check_range
+from w2v.training.options import ModelOptions
+from w2v.training.presets import SUBWORD_SETTINGS
 
 WINDOW_SHAPES = ("shrink", "fixed", "line")
 DIRECTIONS = ("both", "left", "right")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(CorpusOptions):
-    size: int = 100
+class Settings(ModelOptions):
     window: int = 5
     skipgram: bool = False
     negative: int = 5
@@ -23,13 +23,17 @@ class Settings(CorpusOptions):
     sample: float = 1e-3
     alpha: float | None = None
     epochs: int = 5
-    max_vocab: int | None = None
     read_vocab: PathLike | None = None
     keep_words: Collection[str] = ()
     window_shape: str = "shrink"
     direction: str = "both"
     ns_exponent: float = 0.75
-    seed: int = 1
+    subwords: bool = False
+    min_n: int = 3
+    max_n: int = 6
+    buckets: int = 2_000_000
+    word_share: float = 0.0
+    add_context: float = 0.0
     deterministic: bool = False
     init_vectors: PathLike | None = None
     freeze: bool = False
@@ -37,18 +41,26 @@ class Settings(CorpusOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_range("size", self.size, 1, MAX_SIZE)
         check_range("window", self.window, 1, MAX_WINDOW)
         check_range("negative", self.negative, 0, MAX_NEGATIVE)
         check_range("sample", self.sample, 0.0)
         check_range("alpha", self.first_alpha, 1e-9)
         check_range("iter (epochs)", self.epochs, 1)
-        check_range("seed", self.seed, 0)
-        if self.max_vocab is not None:
-            check_range("max-vocab", self.max_vocab, 1, MAX_WORDS)
         check_range("ns-exponent", self.ns_exponent, -10.0, 10.0)
         check_choice("window-shape", self.window_shape, WINDOW_SHAPES)
         check_choice("direction", self.direction, DIRECTIONS)
+        check_range("min-n", self.min_n, 1, MAX_NGRAM)
+        check_range("max-n", self.max_n, self.min_n, MAX_NGRAM)
+        check_range("buckets", self.buckets, 1, MAX_BUCKETS)
+        check_range("word-share", self.word_share, 0.0, 1.0)
+        check_range("add-context", self.add_context, 0.0, 100.0)
+        if self.add_context and (self.freeze or not self.negative):
+            raise SettingError("--add-context needs negative sampling, and would change frozen vectors")
+        for name in SUBWORD_SETTINGS:
+            if not self.subwords and getattr(self, name) != getattr(Settings, name):
+                raise SettingError(f"--{name.replace('_', '-')} needs --subwords")
+        if self.freeze and self.subwords:
+            raise SettingError("words share their n-grams, so none can be frozen with --subwords")
         if isinstance(self.keep_words, str | os.PathLike):
             raise SettingError("keep_words must be a list of words")
         if self.freeze and self.init_vectors is None:

@@ -1,16 +1,11 @@
 """Reads one chunk of word ids, subsamples it and draws its windows."""
 
 cimport cython
-from libc.errno cimport errno
-from posix.unistd cimport pread
 
+from w2v.corpus.scratch cimport read_at
 from w2v.training.random cimport below, next_random
 
-import os
-
 import numpy as np
-
-from w2v.errors import InputError
 
 
 @cython.final
@@ -34,9 +29,7 @@ cdef class Windows:
     cdef int load(self, int64_t chunk, uint64_t *random) except -1 nogil:
         cdef int64_t start = chunk * self.chunk_length, end = min(start + self.chunk_length, self.length)
         cdef int64_t low = max(start - self.margin, 0), high = min(end + self.margin, self.length), i
-        if pread(self.descriptor, &self.ids[0], 4 * (high - low), 4 * low) != 4 * (high - low):
-            with gil:
-                raise InputError(f"cannot read the temporary file of word ids: {os.strerror(errno)}")
+        read_at(self.descriptor, &self.ids[0], 4 * (high - low), 4 * low)
         for i in range(start - low, end - low):
             self.tokens += self.ids[i] != 0
 

@@ -2,6 +2,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from w2v.kernel cimport LINE, MAX_INPUTS, Kernel, Outputs
 from w2v.training.losses cimport Loss
+from w2v.training.pooling cimport Pooling
 from w2v.training.rows cimport Rows
 from w2v.training.windows cimport Window, Windows
 
@@ -20,12 +21,14 @@ cdef class Worker:
     cdef const Kernel *kernel
     cdef Windows windows
     cdef Rows inputs
+    cdef Pooling pooling
     cdef Loss first_loss, second_loss
     cdef const uint8_t[::1] frozen
     cdef int size, group, most_inputs
     cdef int64_t chunks_done
     cdef float alpha
     cdef float lane_loss[LINE]
+    cdef float ones[MAX_INPUTS]
     cdef uint32_t input_masks[MAX_INPUTS]  # the inputs that predict each window's word
     cdef Tile tiles[RING]
     cdef float **word_rows                 # the input row of each word of the chunk

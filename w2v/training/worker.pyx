@@ -14,14 +14,21 @@ from w2v.training.memory import zero_rows
 
 
 cdef class Worker:
-    """`frozen` is None, or is 1 for each word whose input row must stay as it is."""
+    """`frozen` is None, or is 1 for each word whose input row must stay as it is. `pooling` is None without
+    subwords."""
 
-    def __init__(self, Windows windows, Rows inputs, losses, int size, int most_inputs, frozen, int group):
+    def __init__(self, Windows windows, Rows inputs, losses, int size, int most_inputs, frozen, Pooling pooling,
+                 int group):
         self.kernel, self.windows, self.inputs, self.frozen = active(), windows, inputs, frozen
         self.size, self.most_inputs, self.group = size, most_inputs, group
         if not 1 <= most_inputs <= MAX_INPUTS:
             raise ValueError(most_inputs)
         self.views = [inputs, *[(<Loss?>loss).rows for loss in losses]]
+        self.pooling = pooling
+        for i in range(MAX_INPUTS):
+            self.ones[i] = 1
+        if pooling is not None:
+            self.views.append(pooling.ngrams)
         self.first_loss, self.second_loss = [*losses, None][:2]
         self.buffers = []
         self.word_rows = <float **>self.allocate(len(windows.words))
@@ -57,6 +64,8 @@ cdef class Worker:
 
     cdef void merge_rows(self, int64_t chunks_done) noexcept nogil:
         self.inputs.merge(chunks_done)
+        if self.pooling is not None:
+            self.pooling.ngrams.merge(chunks_done)
         self.first_loss.rows.merge(chunks_done)
         if self.second_loss is not None:
             self.second_loss.rows.merge(chunks_done)
@@ -73,8 +82,11 @@ cdef class Worker:
             for i in range(self.windows.word_count):
                 claim(self.inputs, self.windows.words[i])
             self.inputs.copy_claimed()
-        for i in range(self.windows.word_count):
-            self.word_rows[i] = row(self.inputs, self.windows.words[i])
+        if self.pooling is None:
+            for i in range(self.windows.word_count):
+                self.word_rows[i] = row(self.inputs, self.windows.words[i])
+        else:
+            self.pooling.pool(self.windows, self.word_rows)
         self.first_loss.prepare(self.windows, tiles, &random)
         if self.second_loss is not None:
             self.second_loss.prepare(self.windows, tiles, &random)
@@ -85,6 +97,8 @@ cdef class Worker:
                 self.plan(&self.tiles[(i + AHEAD) % RING], i + AHEAD)
             if i >= 0:
                 self.train(&self.tiles[i % RING], &self.tiles[min(i + AHEAD, tiles - 1) % RING].outputs)
+        if self.pooling is not None:
+            self.pooling.spread()
         for i in range(LINE):
             self.loss += self.lane_loss[i]
             self.lane_loss[i] = 0
@@ -131,8 +145,8 @@ cdef inline void swap_centre(float **rows, Window *window) noexcept nogil:
 cdef class SkipGram(Worker):
     """Each context word predicts the centre."""
 
-    def __init__(self, windows, inputs, losses, size, most_inputs, frozen):
-        super().__init__(windows, inputs, losses, size, most_inputs, frozen, 1)
+    def __init__(self, windows, inputs, losses, size, most_inputs, frozen, pooling):
+        super().__init__(windows, inputs, losses, size, most_inputs, frozen, pooling, 1)
         self.input_masks[0] = (1 << MAX_INPUTS) - 1
 
     cdef void train(self, Tile *tile, Outputs *following) noexcept nogil:
@@ -152,10 +166,10 @@ cdef class Cbow(Worker):
     """The mean of the context predicts the centre. As in the C tool, each context word gets the mean's whole
     change, not a share of it."""
 
-    def __init__(self, windows, inputs, losses, size, most_inputs, frozen):
+    def __init__(self, windows, inputs, losses, size, most_inputs, frozen, pooling):
         if 2 * most_inputs > MAX_INPUTS:
             raise ValueError(most_inputs)
-        super().__init__(windows, inputs, losses, size, most_inputs, frozen, most_inputs)
+        super().__init__(windows, inputs, losses, size, most_inputs, frozen, pooling, most_inputs)
         for i in range(self.group):
             self.input_masks[i] = 1 << i
 
@@ -176,7 +190,8 @@ cdef class Cbow(Worker):
             swap_centre(self.word_rows, window)
             while start < window.end:
                 count = min(window.end - start, <int>MAX_INPUTS)
-                self.kernel.spread(self.writable(window, start, count), count, self.size, means[i], old_means[i])
+                self.kernel.spread(self.writable(window, start, count), self.ones, count, self.size, means[i],
+                                   old_means[i])
                 start += count
             swap_centre(self.word_rows, window)
         self.predictions += tile.count

@@ -43,6 +43,21 @@ def scan_binary(const uint8_t[::1] data, int64_t at, int64_t size, int64_t most)
     return result[:count], at
 
 
+def scan_entries(const uint8_t[::1] data, int64_t at, int64_t most, int64_t entry_size):
+    """The same for a fastText model's words. Each is followed by `entry_size` bytes, the first a NUL."""
+    cdef int64_t count = 0, length = data.shape[0]
+    result = np.empty((min(most, length // entry_size), 2), np.int64)
+    cdef int64_t[:, ::1] spans = result
+    cdef const uint8_t *end
+    while count < spans.shape[0] and at < length:
+        end = <const uint8_t *>memchr(&data[at], 0, length - at)
+        if not end:
+            break
+        spans[count, 0], spans[count, 1] = at, end - &data[0]
+        count, at = count + 1, end - &data[0] + entry_size
+    return result[:count], at
+
+
 cdef inline bint is_blank(uint8_t byte) noexcept nogil:
     return byte == 32 or byte == 9
 

@@ -11,14 +11,13 @@ from w2v.inputs import PathLike
 from w2v.limits import MAX_SIZE, MAX_WORDS
 from w2v.outputs import COMPRESSED_SUFFIXES
 
-READABLE = ("binary", "text", "glove", "npy", "tsv")
-WRITABLE = (*READABLE, "c-text")
+READABLE = ("binary", "text", "glove", "npy", "tsv", "fasttext")
+WRITABLE = ("binary", "text", "glove", "npy", "tsv", "c-text")
 BY_SUFFIX = {".bin": "binary", ".glove": "glove", ".npy": "npy", ".tsv": "tsv"}
 WORD_LIST_SUFFIXES = {"npy": ".words.txt", "tsv": ".metadata.tsv"}  # these formats hold only the numbers
 
 FOREIGN = {
     rb"\x80[\x02-\x05]": "a pickle, which is never opened; export it with gensim's save_word2vec_format",
-    rb"\xba\x16\x4f\x2f": "a fastText model; use its .vec file",
     rb"\xff\xfe|\xfe\xff": "UTF-16; save it as UTF-8",
     rb"\x89HDF": "an HDF5 file",
     rb"\x89PNG|\xff\xd8\xff": "a picture",

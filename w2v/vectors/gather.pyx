@@ -4,7 +4,7 @@ from libc.math cimport sqrtf
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcpy
 
-from w2v.kernel cimport Kernel, active
+from w2v.kernel cimport Kernel, active, prefetch
 
 import numpy as np
 
@@ -50,6 +50,9 @@ def add_up(const uint8_t[::1] data, const int64_t[::1] offsets, int size, const 
     with nogil:
         for i in range(counts.shape[0]):
             for _ in range(counts[i]):
+                source = &data[offsets[min(at + 8, offsets.shape[0] - 1)]]
+                for j in range(size // 16 + 1):
+                    prefetch(source + 64 * j)
                 source, total, at = &data[offsets[at]], &sums[i, 0], at + 1
                 for j in range(size):
                     memcpy(&value, source + 4 * j, 4)

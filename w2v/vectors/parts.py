@@ -19,7 +19,9 @@ from w2v.limits import MAX_SIZE
 from w2v.parallel import ordered_map
 from w2v.vectors.decode import PADDING, parse_text, scan_binary
 from w2v.vectors.formats import NUMBER, Layout
+from w2v.vectors.subwords import Subwords
 from w2v.vectors.table import Numbers, Table
+from w2v.words import line_spans
 
 MAPPED_PART_BYTES = 16 << 20
 
@@ -84,6 +86,13 @@ def text_parts(source: Source, head: bytes, layout: Layout) -> Iterator[Part]:
             raise InputError(f"{source.name}, line {line}: {fault}")
         if int(part.text[-len(PADDING) - 1]) not in b"\r\n \t":  # only the last block can end so
             warnings.warn(f"{source.name} has no final line end; was it cut off?", W2VWarning, stacklevel=2)
+
+
+def composed_parts(model: Subwords) -> Iterator[Part]:
+    start = 0
+    for rows in model.word_vectors(np.arange(len(model.words))):
+        text = model.words.joined(start, start := start + len(rows))
+        yield Part(np.frombuffer(text, np.uint8), line_spans(text), Table.of(rows))
 
 
 def read_npy(source: Source, head: bytes) -> tuple[Layout, Iterator[Part]]:

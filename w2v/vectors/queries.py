@@ -7,8 +7,8 @@ import numpy as np
 
 from w2v.errors import InputError
 from w2v.inputs import split_words
-from w2v.vectors.lookup import Lookup
 from w2v.vectors.table import Numbers
+from w2v.vectors.terms import Terms
 
 SIGNS = {"+": 1, "-": -1, "−": -1}
 
@@ -18,15 +18,15 @@ class Query(NamedTuple):
     minus: Sequence[int] = ()
 
 
-def parse_sum(text: str, lookup: Lookup) -> Query:
+def parse_sum(text: str, terms: Terms) -> Query:
     """Words to add up, unless the whole text is a word that holds spaces."""
-    words = [text] if text in lookup.words else split_words(text)
+    words = [text] if text in terms.lookup.words else split_words(text)
     if not words:
         raise InputError("the query is empty")
-    return Query([lookup.require(word) for word in words])
+    return Query([terms.require(word) for word in words])
 
 
-def parse_analogy(text: str | Sequence[str], lookup: Lookup) -> Query:
+def parse_analogy(text: str | Sequence[str], terms: Terms) -> Query:
     """Three words, for b - a + c; or words with + and - between them."""
     tokens = split_words(text) if isinstance(text, str) else text
     if not isinstance(text, str) or not any(token in SIGNS for token in tokens):
@@ -34,19 +34,19 @@ def parse_analogy(text: str | Sequence[str], lookup: Lookup) -> Query:
             raise InputError(
                 f"{text!r} is neither three words nor like 'paris - france + italy', with the spaces"
             )
-        a, b, c = map(lookup.require, tokens)
+        a, b, c = map(terms.require, tokens)
         return Query([b, c], [a])
     if tokens[-1] in SIGNS:
         raise InputError(f"{text!r} ends in a sign")
-    terms: dict[int, list[int]] = {1: [], -1: []}
+    signed: dict[int, list[int]] = {1: [], -1: []}
     sign = 1
     for token in tokens:
         if token in SIGNS:
             sign *= SIGNS[token]
         else:
-            terms[sign].append(lookup.require(token))
+            signed[sign].append(terms.require(token))
             sign = 1
-    return Query(terms[1], terms[-1])
+    return Query(signed[1], signed[-1])
 
 
 def padded(lists: Sequence[Sequence[int]]) -> Numbers:

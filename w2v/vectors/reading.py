@@ -11,8 +11,10 @@ from w2v.errors import InputError, W2VWarning
 from w2v.inputs import PathLike, line_batches, open_sources
 from w2v.limits import MAX_SIZE, MAX_WORDS, check_choice, check_range
 from w2v.outputs import format_suffix
-from w2v.vectors.formats import READABLE, WORD_LIST_SUFFIXES, detect, lacks_words, word_list_path
-from w2v.vectors.parts import Part, binary_parts, mapped_parts, read_npy, text_parts
+from w2v.vectors.fasttext import MAGIC, read_model
+from w2v.vectors.formats import READABLE, WORD_LIST_SUFFIXES, Layout, detect, lacks_words, word_list_path
+from w2v.vectors.parts import Part, binary_parts, composed_parts, mapped_parts, read_npy, text_parts
+from w2v.vectors.subwords import Subwords
 from w2v.vectors.table import Table
 from w2v.words import Words, line_spans
 
@@ -37,6 +39,7 @@ class VectorFile:
             check_choice("format", format, READABLE)
         self.limit = limit or MAX_WORDS
         self.words, self.duplicates = Words(), 0
+        self.subwords: Subwords | None = None
         self._sources = open_sources(path)
         if (source := next(self._sources, None)) is None:
             raise InputError(f"{path} holds no files")
@@ -47,6 +50,9 @@ class VectorFile:
             format = "tsv" if is_paired or lacks_words(head) else None
         if format == "npy" or (format is None and head.startswith(b"\x93NUMPY")):
             self.layout, self._parts = read_npy(source, head)
+        elif format == "fasttext" or (format is None and head.startswith(MAGIC)):
+            self.subwords = model = read_model(source, head)
+            self.layout, self._parts = Layout("fasttext", model.size, len(model.words)), composed_parts(model)
         else:
             self.layout = detect(head, self.name, format)
             read = binary_parts if self.layout.format == "binary" else text_parts

@@ -12,6 +12,7 @@ from w2v.limits import check_choice, check_range
 from w2v.parallel import ordered_map, usable_cores
 from w2v.vectors.best import Best, unpack
 from w2v.vectors.table import Floats, Numbers, Selection, Table, unit_rows
+from w2v.vectors.terms import Terms
 
 BLOCK_VALUES = 1 << 17  # of the table, at a time
 BLOCK_ROWS = 512
@@ -60,23 +61,23 @@ def search(
 
 
 def search_combined(
-    table: Table, plus: Numbers, minus: Numbers, top: int, method: str, candidates: Numbers | None = None
+    terms: Terms, plus: Numbers, minus: Numbers, top: int, method: str, candidates: Numbers | None = None
 ) -> Found:
-    """Query q is the rows plus[q] less minus[q], which are padded with -1 and never offered.
+    """Query q is the terms plus[q] less minus[q], which are padded with -1 and never offered.
 
     "add" scores the cosine to the sum of the unit vectors. "mul" is 3CosMul (Levy and Goldberg, 2014).
     """
     check_choice("method", method, ("add", "mul"))
-    terms = np.hstack([plus, minus])
-    distinct, lines = np.unique(np.append(-1, terms), return_inverse=True)
-    lines = lines[1:].reshape(terms.shape) - 1
-    units = table[distinct[1:]].units()
+    table, used = terms.table, np.hstack([plus, minus])
+    distinct, lines = np.unique(np.append(-1, used), return_inverse=True)
+    lines = lines[1:].reshape(used.shape) - 1
+    units = terms[distinct[1:]].units()
     padded = np.vstack([units, np.zeros((1, table.size), np.float32)])
-    sums = np.zeros((len(terms), table.size), np.float32)
+    sums = np.zeros((len(used), table.size), np.float32)
     for at, column in enumerate(lines.T):
         (np.add if at < plus.shape[1] else np.subtract)(sums, padded[column], out=sums)
-    if method == "add" and 2 * len(units) > len(terms):
-        return search(table, sums, top, candidates=candidates, excluded=terms)
+    if method == "add" and 2 * len(units) > len(used):
+        return search(table, sums, top, candidates=candidates, excluded=used)
 
     # Many queries over few words, as in the analogy test: multiply each word once, and combine.
     up, down = map(np.ascontiguousarray, np.hsplit(lines, [plus.shape[1]]))
@@ -87,7 +88,7 @@ def search_combined(
             cosines = (cosines + 1) / 2
         best.offer_combined(cosines, rows, up, down, method == "mul")
 
-    found = _scan(table, candidates, terms, top, offer, len(terms), len(units))
+    found = _scan(table, candidates, used, top, offer, len(used), len(units))
     if method == "add":
         lengths = Table.of(sums).lengths[:, None]
         np.divide(found.scores, np.where(lengths > 1e-6, lengths, 1), out=found.scores)

@@ -1,6 +1,6 @@
 """Words with their vectors."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, overload
 
@@ -12,11 +12,14 @@ from w2v.inputs import PathLike
 from w2v.outputs import check_outputs
 from w2v.parallel import ahead
 from w2v.vectors.convert import report_missing
+from w2v.vectors.gather import gather
 from w2v.vectors.lookup import Lookup
 from w2v.vectors.queries import Query, padded, parse_analogy, parse_sum
 from w2v.vectors.reading import VectorFile
 from w2v.vectors.search import Found, search, search_combined
+from w2v.vectors.subwords import Subwords
 from w2v.vectors.table import Floats, Numbers, Table
+from w2v.vectors.terms import Terms
 from w2v.vectors.writing import output_files, split, write_blocks
 from w2v.words import END_OF_LINE, Words
 
@@ -32,9 +35,12 @@ class Vectors:
     """A read-only mapping from words to vectors.
 
     `v[word]` and `in` need the exact spelling. Queries also match across letter case and Unicode forms.
+    With `subwords`, queries and `v[word]` also answer for words that are not `in` it.
     """
 
-    def __init__(self, words: Sequence[str], matrix: ArrayLike | Table) -> None:
+    def __init__(
+        self, words: Sequence[str], matrix: ArrayLike | Table, subwords: Subwords | None = None
+    ) -> None:
         if not isinstance(matrix, Table):
             matrix = np.array(matrix, np.float32, order="C")
             if matrix.ndim != 2 or not matrix.size:
@@ -45,7 +51,7 @@ class Vectors:
             raise InputError(f"{len(matrix)} rows for {len(words)} words, {len(self.words)} of them distinct")
         if (row := matrix.first_not_finite()) is not None:
             raise InputError(f"the vector of {self.words[row]!r} is not finite")
-        self.lookup = Lookup(self.words)
+        self.lookup, self.subwords = Lookup(self.words), subwords
 
     @property
     def size(self) -> int:
@@ -70,9 +76,12 @@ class Vectors:
         return word in self.words
 
     def __getitem__(self, word: str) -> Floats:
-        if (row := self.words.find(word)) < 0:
+        if (row := self.words.find(word)) >= 0:
+            return gather(self.table.data, self.table.offsets[row : row + 1], self.size).reshape(-1)
+        terms = self.terms(self.words.find)
+        if (number := terms.find(word)) < 0:
             raise UnknownWordError(word)
-        vector: Floats = self.table[[row]].values()[0]
+        vector: Floats = terms[np.array([number])].values()[0]
         return vector
 
     def __repr__(self) -> str:
@@ -107,8 +116,9 @@ class Vectors:
                     f"expected a finite matrix with {self.size} columns; the shape is {query.shape}"
                 )
             return self.named(search(self.table, query, top, candidates=candidates))
+        terms = self.terms()
         return list(
-            self.answer([parse_sum(str(text), self.lookup) for text in query], top, "add", candidates)
+            self.answer(terms, [parse_sum(str(text), terms) for text in query], top, "add", candidates)
         )
 
     @overload
@@ -138,8 +148,12 @@ class Vectors:
         """
         if isinstance(query, str):
             return self.analogy([query], top, method=method, among=among)[0]
-        queries = [parse_analogy(text, self.lookup) for text in query]
-        return list(self.answer(queries, top, method, self.candidates(among)))
+        terms = self.terms()
+        queries = [parse_analogy(text, terms) for text in query]
+        return list(self.answer(terms, queries, top, method, self.candidates(among)))
+
+    def terms(self, find_row: Callable[[str], int] | None = None) -> Terms:
+        return Terms(self.table, self.lookup, self.subwords, find_row)
 
     def candidates(self, among: Iterable[str] | None = None) -> Numbers:
         """The rows that may be answers: those of `among`, or else all but </s>."""
@@ -150,14 +164,12 @@ class Vectors:
         return np.array(sorted(set(rows.values()) - {-1}), np.int64)
 
     def answer(
-        self, queries: Sequence[Query], top: int, method: str, candidates: Numbers | None
+        self, terms: Terms, queries: Sequence[Query], top: int, method: str, candidates: Numbers | None
     ) -> Iterator[list[Neighbour]]:
         """The answers to parsed queries, in order, with bounded memory."""
         step = max(min(BATCH, 100 * BATCH // max(min(top, len(self)), 1)), 1)
         batches = (zip(*queries[start : start + step], strict=True) for start in range(0, len(queries), step))
-        found = (
-            search_combined(self.table, padded(a), padded(b), top, method, candidates) for a, b in batches
-        )
+        found = (search_combined(terms, padded(a), padded(b), top, method, candidates) for a, b in batches)
         # A search on another thread cannot be interrupted, so only short ones go there.
         is_short = step * len(self) * self.size < 1 << 37
         for batch in ahead(found) if len(queries) > step and is_short else found:
@@ -173,7 +185,7 @@ class Vectors:
 def load(
     path: PathLike, *, limit: int | None = None, format: str | None = None, word_list: PathLike | None = None
 ) -> Vectors:
-    """Opens word2vec binary or text, GloVe, fastText .vec, or .npy or TSV with a word list.
+    """Opens word2vec binary or text, GloVe, fastText .vec or .bin, or .npy or TSV with a word list.
 
     A plain binary file is mapped, not copied. `limit` reads only the first words.
     """
@@ -186,4 +198,6 @@ def load(
         if not file.is_mapped:
             values += table.values().data
     data = table.data if file.is_mapped else np.frombuffer(values, np.uint8)
-    return Vectors(file.words, Table(data, np.concatenate(offsets), size, np.concatenate(lengths)))
+    return Vectors(
+        file.words, Table(data, np.concatenate(offsets), size, np.concatenate(lengths)), file.subwords
+    )

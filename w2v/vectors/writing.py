@@ -27,9 +27,14 @@ def choose_format(path: PathLike, format: str | None) -> str:
     check_choice("format", format, WRITABLE)
     if format in WORD_LIST_SUFFIXES and path == "-":
         raise SettingError(f"{format} takes two files, so it cannot go to stdout")
-    if format == "binary" and is_terminal(path):
-        raise SettingError("binary vectors are not written to a terminal; name a file or use a pipe")
+    if format == "binary":
+        check_not_terminal(path)
     return format
+
+
+def check_not_terminal(path: PathLike) -> None:
+    if is_terminal(path):
+        raise SettingError("binary vectors are not written to a terminal; name a file or use a pipe")
 
 
 def output_files(path: PathLike | None, format: str | None) -> list[PathLike]:

@@ -55,12 +55,16 @@ def compose(
     scene = Scene()
     translator = space if isinstance(space, Translator) else None
     source = space.source if isinstance(space, Translator) else space
+    terms = source.terms()
 
     def add(word: str, group: int, is_asked: bool, is_target: bool = False) -> int:
-        vectors = translator.target if translator and is_target else source
-        row = vectors.lookup.require(word)
-        table = translator.fitted.maps[is_target] if translator else source.table
-        return scene.add(Point(vectors.words[row], group, is_asked, is_target), table[[row]].units()[0])
+        if translator is None:
+            number = terms.require(word)
+            word, table = terms.word(number), terms[np.array([number])]
+            return scene.add(Point(word, group, is_asked, is_target), table.units()[0])
+        vectors = translator.target if is_target else source
+        row, mapped = vectors.lookup.require(word), translator.fitted.maps[is_target]
+        return scene.add(Point(vectors.words[row], group, is_asked, is_target), mapped[[row]].units()[0])
 
     for first, second in pairs:
         scene.arrows.append((add(first, 0, True), add(second, 1, True, translator is not None)))

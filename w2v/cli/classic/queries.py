@@ -88,7 +88,7 @@ def _write_table(
 ) -> None:
     from w2v.vectors.queries import Query
 
-    [found] = vectors.answer([Query(plus, minus)], ROWS + len(excluded), "add", None)
+    [found] = vectors.answer(vectors.terms(), [Query(plus, minus)], ROWS + len(excluded), "add", None)
     rows = [
         (shown(word), score)
         for word, score in found

@@ -1,0 +1,54 @@
+"""w2v retrofit"""
+
+import click
+
+from w2v.cli.base import Command
+from w2v.cli.options import PATH, codec_options, vectors_options
+from w2v.cli.queries import check_stdin
+from w2v.columns import read_word_rows
+from w2v.outputs import check_outputs
+
+
+@click.command(cls=Command)
+@vectors_options
+@click.option(
+    "-o", "--output", type=PATH, required=True, help="The new vectors; the suffix names the format."
+)
+@click.option("--lexicon", type=PATH, multiple=True, help="A word and then its related words, on each line.")
+@click.option("--synonyms", type=PATH, multiple=True, help="Pairs of words to pull together.")
+@click.option("--antonyms", type=PATH, multiple=True, help="Pairs of words to push apart.")
+@codec_options
+def retrofit(
+    *,
+    vectors: str,
+    limit: int | None,
+    format: str | None,
+    output: str,
+    encoding: str,
+    errors: str,
+    **files: tuple[str, ...],
+) -> None:
+    """Move vectors to agree with a lexicon.
+
+    Each of the three kinds of file may be given more than once.
+
+    \b
+    Examples:
+      w2v retrofit vectors.bin -o better.bin --lexicon ppdb.txt
+      w2v retrofit vectors.bin -o better.bin --synonyms synonyms.txt --antonyms antonyms.txt
+    """
+    if not (paths := [path for kind in files.values() for path in kind]):
+        raise click.UsageError("give --lexicon, --synonyms or --antonyms")
+    check_stdin(vectors, *paths)
+
+    from w2v.analysis import retrofit as library
+    from w2v.vectors.vectors import load
+    from w2v.vectors.writing import output_files
+
+    check_outputs(output_files(output, None), [vectors, *paths])
+    rows = {
+        name: [row for path in kind for row in read_word_rows(path, encoding, errors)]
+        for name, kind in files.items()
+        if kind
+    }
+    library.retrofit(load(vectors, limit=limit, format=format), **rows).save(output)

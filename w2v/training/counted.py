@@ -1,0 +1,43 @@
+"""The first and last steps of the models that are fitted to counts: GloVe and LSA."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from w2v.corpus.prepare import Prepared, prepare
+from w2v.corpus.text import Text
+from w2v.corpus.vocabulary import Vocabulary
+from w2v.events import Progress
+from w2v.inputs import PathLike
+from w2v.outputs import scratch_file, write_numbered
+from w2v.training.memory import Matrix
+from w2v.training.options import ModelOptions
+from w2v.vectors.table import Table
+from w2v.vectors.vectors import Vectors
+
+
+@contextmanager
+def read_text(text: Text, options: ModelOptions, progress: Progress) -> Iterator[Prepared]:
+    with scratch_file(options.temp_dir) as file:
+        prepared = prepare(
+            text, file, lambda found: found.most_frequent(options.min_count, options.max_vocab), progress
+        )
+        prepared.require_pairs()
+        yield prepared
+
+
+def finish(
+    vocabulary: Vocabulary,
+    matrix: Matrix,
+    output: PathLike | None,
+    format: str | None,
+    save_vocab: PathLike | None,
+) -> Vectors:
+    """Saves the rows, but for the first: the line end has no vector in these models."""
+    vectors = Vectors(vocabulary.words.take(np.arange(1, len(vocabulary))), Table.of(matrix[1:]))
+    if output is not None:
+        vectors.save(output, format)
+    if save_vocab is not None:
+        write_numbered(save_vocab, vectors.words.joined(), vocabulary.counts[1:].tolist())
+    return vectors

@@ -1,0 +1,48 @@
+"""Vectors made from character n-grams (Bojanowski et al., 2017)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from w2v.parallel import ordered_map
+from w2v.vectors.gather import add_up
+from w2v.vectors.ngrams import hash_ngrams
+from w2v.vectors.table import Floats, Numbers
+from w2v.words import Words
+
+BLOCK_WORDS = 4096
+
+
+class Ngrams(NamedTuple):
+    min_n: int = 0
+    max_n: int = 0
+    buckets: int = 0
+
+
+@dataclass(frozen=True)
+class Subwords:
+    """`offsets` has the place in `data` of a row for each word, and then of one for each bucket."""
+
+    words: Words
+    ngrams: Ngrams
+    data: NDArray[np.uint8]
+    offsets: Numbers
+    size: int
+
+    def compose(self, words: Words) -> Floats:
+        """For each word, the mean of its n-grams' rows and, if it has one, its own."""
+        starts, buckets = hash_ngrams(words, *self.ngrams)
+        own = self.words.find_all(words)
+        rows = np.insert(buckets + np.int64(len(self.words)), starts[:-1][own >= 0], own[own >= 0])
+        counts = np.diff(starts) + (own >= 0)
+        sums = add_up(self.data, self.offsets[rows], self.size, counts)
+        sums /= np.maximum(counts, 1).astype(np.float32)[:, None]
+        return sums
+
+    def word_vectors(self, rows: Numbers) -> Iterator[Floats]:
+        """Those of some of its own words, in blocks."""
+        blocks = (self.words.take(rows[at : at + BLOCK_WORDS]) for at in range(0, len(rows), BLOCK_WORDS))
+        return ordered_map(self.compose, blocks)

@@ -1,0 +1,60 @@
+"""The words of a query as numbers, whether or not they have rows."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from w2v.errors import InputError, UnknownWordError
+from w2v.vectors.lookup import Lookup
+from w2v.vectors.subwords import Subwords
+from w2v.vectors.table import Numbers, Table
+from w2v.words import Words
+
+
+class Terms:
+    """A word's number is its row. With a subword model, unseen words get numbers past the last row.
+
+    It remembers those words, so each job makes one of its own.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        lookup: Lookup,
+        subwords: Subwords | None,
+        find_row: Callable[[str], int] | None = None,
+    ) -> None:
+        self.table, self.lookup, self.subwords = table, lookup, subwords
+        self.find_row = find_row or lookup.find
+        self.unseen = Words()
+
+    def find(self, word: str) -> int:
+        """-1 for a word without a vector."""
+        row = self.find_row(word)
+        if row >= 0 or self.subwords is None or not word:
+            return row
+        if word not in self.unseen:
+            vector = self.subwords.compose(Words([word]))
+            if Table.of(vector).first_not_finite() is not None:
+                raise InputError(f"the model is damaged: the vector of {word!r} is not finite")
+            if not vector.any():  # none of its n-grams was ever trained
+                return -1
+        return len(self.table) + self.unseen.add(word)
+
+    def require(self, word: str) -> int:
+        if (number := self.find(word)) < 0:
+            raise UnknownWordError(word, self.lookup.close_to(word))
+        return number
+
+    def word(self, number: int) -> str:
+        count = len(self.table)
+        return self.lookup.words[number] if number < count else self.unseen[number - count]
+
+    def __getitem__(self, numbers: Numbers) -> Table:
+        is_unseen = numbers >= len(self.table)
+        if self.subwords is None or not is_unseen.any():
+            return self.table[numbers]
+        values = self.table[np.where(is_unseen, 0, numbers)].values()
+        distinct, places = np.unique(numbers[is_unseen] - len(self.table), return_inverse=True)
+        values[is_unseen] = self.subwords.compose(self.unseen.take(distinct))[places]
+        return Table.of(values)
