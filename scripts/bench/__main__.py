@@ -1,12 +1,12 @@
 import click
 
-from bench.classic import classes, phrases
-from bench.query import query
-from bench.train import threads, train
-from bench.workers import workers
+from bench.chart import chart
+from bench.peak import peak
+from bench.table import table
+from bench.workers import threads, workers
 
 main = click.Group(
-    commands=[train, threads, workers, query, phrases, classes],
+    commands=[table, chart, peak, threads, workers],
     help="Times whole processes, w2v's and a peer's in turn. Run it with nothing else running.",
 )
 main(prog_name="scripts/benchmark")

@@ -1,52 +1,58 @@
-"""Accuracy with more workers than this machine has cores."""
+"""What threads do to speed and accuracy."""
 
 import tempfile
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
+from unittest.mock import patch
 
 import click
 
-from bench.measure import FILE, peer
-from bench.train import MODES, mode_option
+from bench.measure import FILE, run
+
+MODES = {
+    "skipgram-ns": {"skipgram": True},
+    "cbow-ns": {},
+    "skipgram-hs": {"skipgram": True, "hs": True, "negative": 0},
+    "cbow-hs": {"hs": True, "negative": 0},
+}
+mode_option = click.option("--mode", "modes", type=click.Choice(MODES), multiple=True, default=list(MODES))
 
 
 @click.command()
 @click.argument("corpus", type=FILE)
-@click.argument("questions", type=FILE)
+@mode_option
+@click.option("--rounds", default=3)
+@click.option("--threads", "count", default=2)
+def threads(corpus: Path, modes: list[str], rounds: int, count: int) -> None:
+    """Train on CORPUS beside w2v itself: with one thread, and in the deterministic mode."""
+    for mode in modes:
+        sides = [{"threads": count}, {"threads": 1}, {"threads": count, "deterministic": True}]
+        lines = [
+            f'python -c "import w2v; w2v.train({str(corpus)!r}, **{MODES[mode] | side})"' for side in sides
+        ]
+        times = [[run(line).seconds for line in lines] for _ in range(rounds)]
+        gain, share = median(one / usual for usual, one, _ in times), median(a / b for a, _, b in times)
+        click.echo(
+            f"{mode}: {gain:.2f} times one thread; the deterministic mode has {share:.0%} of the speed"
+        )
+
+
+@click.command()
+@click.argument("corpus", type=FILE)
 @mode_option
 @click.option("--workers", "counts", type=int, multiple=True, default=[1, 8, 32, 64])
 @click.option("--sample", default=1e-3)
 @click.option("--deterministic", is_flag=True, help="Score that mode, with its real threads.")
 @click.option("--seeds", default=1)
-def workers(
-    corpus: Path,
-    questions: Path,
-    modes: list[str],
-    counts: list[int],
-    sample: float,
-    deterministic: bool,
-    seeds: int,
-) -> None:
+def workers(corpus: Path, modes: list[str], counts: list[int], seeds: int, **options: object) -> None:
     """Score workers that take one chunk each in turn, as if each had a core."""
-    from unittest.mock import patch
-
     import w2v
     from bench.turns import InTurn
 
     def score(mode: str, count: int, seed: int) -> float:
-        settings = dict(zip(("skipgram", "hs", "negative"), MODES[mode], strict=True))
         with tempfile.TemporaryDirectory() as folder, patch("w2v.training.assembly.Crew", InTurn):
-            output = Path(folder, "vectors.bin")
-            w2v.train(
-                corpus,
-                output,
-                threads=count,
-                sample=sample,
-                seed=seed,
-                deterministic=deterministic,
-                **settings,
-            )
-            return float(peer("accuracy", output, questions).stdout)
+            w2v.train(corpus, f"{folder}/v.bin", threads=count, seed=seed, **options, **MODES[mode])
+            return float(run(f"peer accuracy {folder}/v.bin").stdout.strip("%\n"))
 
     for mode in modes:
         means = {count: mean(score(mode, count, seed + 1) for seed in range(seeds)) for count in counts}
