@@ -30,4 +30,9 @@ cdef extern from "kernel.h" nogil:
 
     void prefetch "__builtin_prefetch"(const void *address)
 
+# The last field of an object that a worker writes to. The allocator puts the workers' objects side by side,
+# and two of them on one cache line cost a fifth of the speed.
+cdef struct Gap:
+    char unused[128]
+
 cdef const Kernel *active() except NULL

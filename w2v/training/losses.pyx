@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t
 
-from w2v.kernel cimport prefetch
+from w2v.kernel cimport Gap, prefetch
 from w2v.training.random cimport below, next_random
 from w2v.training.rows cimport claim, row
 
@@ -32,6 +32,7 @@ cdef class NegativeSampling(Loss):
     cdef const uint32_t[:, ::1] table
     cdef int32_t[::1] drawn
     cdef int negatives, reuse, used, uses
+    cdef Gap gap
 
     def __init__(self, Rows rows, table, int negatives, int reuse, int most_tiles):
         self.rows, self.table, self.negatives, self.reuse = rows, table, negatives, reuse

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uintptr_t
 
-from w2v.kernel cimport Kernel
+from w2v.kernel cimport Gap, Kernel
 from w2v.training.rows cimport Rows
 from w2v.training.windows cimport Windows
 
@@ -18,6 +18,7 @@ cdef class Pooling:
     cdef uintptr_t[::1] rows
     cdef float[::1] rates
     cdef int size, count
+    cdef Gap gap
 
     cdef void pool(self, Windows windows, float **word_rows) noexcept nogil
     cdef void spread(self) noexcept nogil

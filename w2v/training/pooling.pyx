@@ -25,7 +25,7 @@ cdef class Pooling:
         room, longest = min(len(windows.words), len(own_rates)), 1 + layout.per_word().max()
         self.places, self.words = np.zeros(len(own_rates), np.int32), np.zeros(room, np.int32)
         self.means, self.old_means = zero_rows(room, size), zero_rows(room, size)
-        self.rows, self.rates = np.zeros(longest, np.uintp), np.zeros(longest, np.float32)
+        self.rows, self.rates = zero_rows(1, 2 * longest)[0].view(np.uintp), zero_rows(1, longest)[0]  # whole lines
 
     cdef void pool(self, Windows windows, float **word_rows) noexcept nogil:
         cdef int i, word

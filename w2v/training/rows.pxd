@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from w2v.kernel cimport Kernel
+from w2v.kernel cimport Gap, Kernel
 
 
 @cython.final
@@ -13,6 +13,7 @@ cdef class Rows:
     cdef int32_t[::1] places, numbers  # a shared row's place in `local` or -1, and the reverse
     cdef int64_t private, claimed, copied
     cdef bint isolated
+    cdef Gap gap
 
     cdef void merge(self, int64_t chunks_done) noexcept nogil
     cdef void merge_row(self, int64_t place) noexcept nogil

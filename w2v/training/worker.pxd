@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
-from w2v.kernel cimport LINE, MAX_INPUTS, Kernel, Outputs
+from w2v.kernel cimport LINE, MAX_INPUTS, Gap, Kernel, Outputs
 from w2v.training.losses cimport Loss
 from w2v.training.pooling cimport Pooling
 from w2v.training.rows cimport Rows
@@ -38,6 +38,7 @@ cdef class Worker:
     cdef readonly list views               # its Rows, of every matrix
     cdef readonly double loss
     cdef readonly int64_t predictions
+    cdef Gap gap
 
     cdef void *allocate(self, int64_t count) except NULL
     cdef void merge_rows(self, int64_t chunks_done) noexcept nogil
