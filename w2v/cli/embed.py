@@ -11,8 +11,6 @@ from w2v.cli.queries import check_stdin
 from w2v.inputs import line_batches
 from w2v.outputs import open_output
 
-BATCH = 2048  # lines
-
 
 @click.command(cls=Command)
 @vectors_options
@@ -48,11 +46,10 @@ def embed(
 
     embedder = Embedder(load(vectors, limit=limit, format=format), **options)
     for batch in line_batches("-", encoding, errors):
-        for start in range(0, len(batch), BATCH):
-            lines = batch[start : start + BATCH]
+        for lines, rows in embedder(batch):
             labels = "\n".join(map(shown, lines)).encode("utf-8", "surrogateescape") if label else None
             with open_output("-") as stream:
-                stream.write(encode_rows(labels, embedder(lines), "text"))
+                stream.write(encode_rows(labels, rows, "text"))
     if embedder.unknown_tokens:
         warn(
             f"{embedder.unknown_tokens:,} of {embedder.tokens:,} tokens are not in the vocabulary; "

@@ -64,6 +64,7 @@ def check_plot(output: PathLike | None) -> None:
 
 
 def _draw(scene: Scene) -> "Figure":
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
     # One unit of the axes is one typographic point, so that labels can be laid out in them.
@@ -72,6 +73,7 @@ def _draw(scene: Scene) -> "Figure":
     places = (places - places.min(axis=0)) * width / max(np.ptp(places, axis=0).max(), 1e-9)
     width, height = np.maximum(places.max(axis=0), GAP)
     figure = Figure((width / POINTS_PER_INCH, height / POINTS_PER_INCH), dpi=POINTS_PER_INCH * 4)
+    FigureCanvasAgg(figure)  # or each label would allocate a picture of its own to be measured in
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height))
     axes.set_axis_off()
 
