@@ -1,26 +1,22 @@
 """The checkpoint file: a NumPy .npz archive without pickles. docs/checkpoints.md gives its layout."""
 
 import json
-import os
-import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import math
+from collections.abc import Mapping
 from dataclasses import asdict, fields
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from w2v.archives import Archive, save_archive
 from w2v.corpus.vocabulary import Vocabulary
 from w2v.errors import InputError
 from w2v.events import EpochEnded
 from w2v.inputs import PathLike, reading
-from w2v.outputs import open_output
 from w2v.training.memory import Matrix
 from w2v.training.schedule import Position
 from w2v.training.settings import Settings
-from w2v.words import Words, line_spans
+from w2v.words import END_OF_LINE, Words, line_spans
 
 VERSION = 1
 
@@ -50,16 +46,16 @@ def save_checkpoint(
         "state": np.frombuffer(text, np.uint8),
         "words": np.frombuffer(vocabulary.words.joined(), np.uint8),
     }
-    with open_output(path, compress=False) as stream:
-        np.savez(stream, allow_pickle=False, counts=vocabulary.counts, **parts, **matrices)
+    save_archive(path, {"counts": vocabulary.counts, **parts, **matrices})
 
 
 class Checkpoint:
     """A saved run. Its matrices are read on request."""
 
     def __init__(self, path: PathLike) -> None:
-        self.path = path
-        with self._open() as file:
+        self.path, self._file = path, Archive(path, "state", "a checkpoint; --checkpoint writes one")
+        with reading(self._file.name):
+            file = self._file
             state = json.loads(file["state"].tobytes())
             if state["w2v_checkpoint"] != VERSION:
                 raise InputError(
@@ -75,12 +71,12 @@ class Checkpoint:
             if b"\n\n" in b"\n" + text or not words.add_spans(text, line_spans(text)).all():
                 raise ValueError("a word is empty or repeated")
             self.vocabulary = Vocabulary(words, file["counts"].astype(np.int64).reshape(len(words)))
+            self._check_values()
 
     def matrix(self, name: str, shape: tuple[int, ...]) -> Matrix:
-        with self._open() as file:
-            values: NDArray[np.float32] = file[name]
-            if values.shape != shape or values.dtype != np.float32:
-                raise ValueError(f"its part {name} has the wrong shape")
+        values = self._file[name]
+        if values.shape != shape or values.dtype != np.float32:
+            raise InputError(f"{self.path} is damaged: its part {name} has the wrong shape")
         return values
 
     def check_settings(self, settings: Settings) -> None:
@@ -105,11 +101,15 @@ class Checkpoint:
         if corpus["origin"] != self.corpus["origin"]:
             raise InputError(f"--init-vectors or --continue-from has changed since {self.path} was made")
 
-    @contextmanager
-    def _open(self) -> Iterator[Any]:
-        with reading(os.fspath(self.path)), Path(self.path).open("rb") as stream:
-            if stream.read(2) != b"PK" or "state.npy" not in zipfile.ZipFile(stream).namelist():
-                raise InputError(f"{self.path} is not a checkpoint; --checkpoint writes one")
-            stream.seek(0)
-            with np.load(stream, allow_pickle=False) as file:
-                yield file
+    def _check_values(self) -> None:
+        position, counts = self.position, self.vocabulary.counts
+        whole = position.epoch, position.chunk, position.predictions, *self.corpus.values()
+        losses = position.loss, *(epoch.loss for epoch in position.history)
+        if not (
+            all(isinstance(number, int) and number >= 0 for number in whole)
+            and all(map(math.isfinite, losses))
+            and position.epoch == 1 + len(position.history)
+            and self.vocabulary.words[:1] == [END_OF_LINE]
+            and 0 <= counts.min() <= counts.max() < 2**62 // len(counts)
+        ):
+            raise ValueError("it holds an impossible number")

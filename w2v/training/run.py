@@ -136,6 +136,8 @@ def _learn(
 ) -> Position:
     schedule, crew = assemble(model, corpus)
     start = saved.position if saved else Position()
+    if start.chunk >= schedule.chunk_count:
+        raise InputError(f"{checkpoint} is damaged: it is further on than the text is long")
     run = partial(run_epochs, crew, schedule, start, progress, evaluate=partial(accuracy, model, questions))
     if checkpoint is None:
         return run()

@@ -10,9 +10,9 @@ from functools import partial
 from itertools import chain
 
 import numpy as np
-from numpy.lib import format as npy
 from numpy.typing import NDArray
 
+from w2v.archives import npy_header
 from w2v.errors import InputError, W2VWarning
 from w2v.inputs import BLOCK_BYTES, MAX_UNBROKEN_BYTES, Source, cut_blocks
 from w2v.limits import MAX_SIZE
@@ -98,10 +98,7 @@ def composed_parts(model: Subwords) -> Iterator[Part]:
 def read_npy(source: Source, head: bytes) -> tuple[Layout, Iterator[Part]]:
     try:
         stream = io.BytesIO(head)
-        read_header = (
-            npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
-        )
-        shape, by_columns, dtype = read_header(stream)
+        shape, by_columns, dtype = npy_header(stream)
     except Exception as error:  # it parses a Python literal, which fails in many ways
         raise InputError(f"{source.name} is not a .npy file: {error}") from error
     if len(shape) != 2 or dtype.kind not in "fiu" or not 1 <= shape[1] <= MAX_SIZE:

@@ -1,23 +1,23 @@
 """The file of a fitted map: a NumPy .npz archive without pickles."""
 
-import io
 import zlib
-from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from w2v.analysis.translation.fitting import Fitted
 from w2v.analysis.translation.mapping import Mapped
 from w2v.analysis.translation.retrieval import PRIOR, RETRIEVALS, Retriever
+from w2v.archives import Archive, save_archive
 from w2v.errors import InputError
 from w2v.inputs import PathLike, reading
-from w2v.outputs import open_output
 from w2v.vectors.table import Numbers
 from w2v.vectors.vectors import Vectors
 
 VERSION = 1
 SIDES = ("source", "target")
+LARGEST = 1e15  # its square still fits a float
 
 
 def save_map(path: PathLike, retriever: Retriever, fitted: Fitted) -> None:
@@ -32,26 +32,14 @@ def save_map(path: PathLike, retriever: Retriever, fitted: Fitted) -> None:
             f"{side}_matrix": mapped.matrix,
             f"{side}_mark": _mark(vectors),
         }
-    archive = io.BytesIO()
-    np.savez(
-        archive,
-        allow_pickle=False,
-        w2v_map=VERSION,
-        retrieval=retriever.retrieval,
-        spelling=retriever.spelling,
-        **arrays,
+    save_archive(
+        path, {"w2v_map": VERSION, "retrieval": retriever.retrieval, "spelling": retriever.spelling, **arrays}
     )
-    with open_output(path, compress=False) as stream:
-        stream.write(archive.getvalue())
 
 
 def load_map(path: PathLike, source: Vectors, target: Vectors) -> tuple[Retriever, Fitted]:
-    with reading(str(path)):
-        content = Path(path).read_bytes()
-        if not content.startswith(b"PK") or "w2v_map" not in (
-            file := np.load(io.BytesIO(content), allow_pickle=False)
-        ):
-            raise InputError(f"{path} is not a map; --save-map writes one")
+    file = Archive(path, "w2v_map", "a map; --save-map writes one")
+    with reading(file.name):
         if file["w2v_map"] != VERSION:
             raise InputError(f"{path} is a map of version {file['w2v_map']}; upgrade w2v to read it")
         maps = []
@@ -64,14 +52,23 @@ def load_map(path: PathLike, source: Vectors, target: Vectors) -> tuple[Retrieve
             maps.append(Mapped(vectors.table, file[f"{side}_mean"], file[f"{side}_matrix"]))
         retriever = Retriever(source, target, str(file["retrieval"]), bool(file["spelling"]))
         fitted = Fitted((maps[0], maps[1]), file["penalties"], file["weights"], file["trained_on"])
-        shapes = fitted.penalties.shape, fitted.weights.shape, maps[0][:1].units().shape
-        if retriever.retrieval not in RETRIEVALS or shapes != (
-            (len(target),),
-            (len(PRIOR),),
-            maps[1][:1].units().shape,
-        ):
+        if retriever.retrieval not in RETRIEVALS or not _is_sound(fitted):
             raise InputError(f"{path} is damaged: its parts do not fit together")
     return retriever, fitted
+
+
+def _is_sound(fitted: Fitted) -> bool:
+    source, target = fitted.maps
+    shapes: list[tuple[NDArray[Any], tuple[int, ...]]] = [
+        (fitted.penalties, (len(target),)),
+        (fitted.weights, (len(PRIOR),)),
+        *((side.mean, (side.table.size,)) for side in fitted.maps),
+        *((side.matrix, (side.table.size, source.size)) for side in fitted.maps),
+    ]
+    return fitted.penalties.dtype == np.float32 and all(
+        part.shape == shape and part.dtype.kind == "f" and np.abs(part).max() < LARGEST
+        for part, shape in shapes
+    )
 
 
 def _mark(vectors: Vectors) -> Numbers:
