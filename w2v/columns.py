@@ -2,14 +2,20 @@
 
 import csv
 import math
+import re
+import warnings
 
-from w2v.errors import InputError
+from w2v.errors import InputError, W2VWarning
 from w2v.inputs import PathLike, display_name, read_lines, split_words
 
+Rows = list[tuple[str, list[str]]]
 
-def read_rows(
-    path: PathLike, encoding: str = "utf-8", errors: str = "strict", least: int = 2
-) -> list[tuple[str, list[str]]]:
+HEADING = re.compile(
+    r"(?i)((word|term|token|item|source|target|src|tgt|translation|synonym|antonym|related)s?[ _]?)+[12ab]?"
+)
+
+
+def read_rows(path: PathLike, encoding: str = "utf-8", errors: str = "strict", least: int = 2) -> Rows:
     """("file, line N", fields) for each line but blank ones and # comments. Each has `least` fields or more.
 
     The separator is the first of tab, semicolon and comma that most lines hold, or else spaces.
@@ -39,9 +45,24 @@ def read_rows(
     return rows
 
 
-def read_word_rows(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> list[list[str]]:
-    """A lexicon: a word and its related words on each line."""
-    return [fields for _, fields in read_rows(path, encoding, errors, least=1)]
+def read_words(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> list[str]:
+    """One word to a line. It may hold anything, even spaces or a #."""
+    rows = [(place, [line]) for place, line in read_lines(path, encoding, errors)]
+    return [fields[0] for _, fields in _without_header(rows)]
+
+
+def read_word_pairs(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> list[tuple[str, str]]:
+    """Two words to a line. Numbers after them, such as scores, are ignored."""
+    rows = _without_header(read_rows(path, encoding, errors))
+    for place, fields in rows[1:]:  # the first may be a header in other words
+        if any(number(field) is None for field in fields[2:]):
+            raise InputError(f"{place}: more than two words; give each pair a line, and join phrases with _")
+    return [(fields[0], fields[1]) for _, fields in rows]
+
+
+def read_lexicon(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> list[list[str]]:
+    """A word and its related words on each line."""
+    return [fields for _, fields in _without_header(read_rows(path, encoding, errors, least=1))]
 
 
 def number(field: str) -> float | None:
@@ -51,3 +72,13 @@ def number(field: str) -> float | None:
     except ValueError:
         return None
     return value if math.isfinite(value) else None
+
+
+def _without_header(rows: Rows) -> Rows:
+    """Where every column holds words, only their names give a header away."""
+    if len(rows) < 2 or not all(map(HEADING.fullmatch, rows[0][1][:2])):
+        return rows
+    place, fields = rows[0]
+    message = f"{place}: {' '.join(fields)!r} is skipped as a header; if it is not one, move it down"
+    warnings.warn(message, W2VWarning, stacklevel=3)
+    return rows[1:]

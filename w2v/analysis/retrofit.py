@@ -2,13 +2,13 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import chain
 
 import numpy as np
 
-from w2v.columns import read_word_rows
+from w2v.columns import read_lexicon, read_word_pairs
 from w2v.errors import InputError, SettingError, W2VWarning
 from w2v.inputs import PathLike
 from w2v.vectors.gather import add_up
@@ -34,12 +34,12 @@ def retrofit(
 ) -> Vectors:
     """New vectors: retrofitted to `lexicon`, and then counter-fitted to `synonyms` and `antonyms`.
 
-    Each is a file or a list of rows: a word, and then its related words. Only listed words move, and every
-    vector keeps its length.
+    Each is a file or a list of rows: a word and its related words, or two words. Only listed words move,
+    and every vector keeps its length.
     """
     if lexicon is None and synonyms is None and antonyms is None:
         raise SettingError("give a lexicon, synonyms or antonyms")
-    related = _links(vectors, lexicon, "the lexicon")
+    related = _links(vectors, lexicon, "the lexicon", read_lexicon)
     opposite = _both_ways(_links(vectors, antonyms, "the antonyms"))
     alike = _without(_both_ways(_links(vectors, synonyms, "the synonyms")), opposite)
 
@@ -95,11 +95,16 @@ def _neighbours(vectors: Vectors, words: Numbers) -> Numbers:
     return np.column_stack([np.repeat(words, found.shape[1]), found.ravel()])[found.ravel() >= 0]
 
 
-def _links(vectors: Vectors, lexicon: Lexicon | None, name: str) -> Numbers:
+def _links(
+    vectors: Vectors,
+    lexicon: Lexicon | None,
+    name: str,
+    read: Callable[[PathLike], Sequence[Sequence[str]]] = read_word_pairs,
+) -> Numbers:
     """The distinct (word, related word) pairs that have vectors, as rows, sorted."""
     if lexicon is None:
         return np.zeros((0, 2), np.int64)
-    listed = read_word_rows(lexicon) if isinstance(lexicon, str | os.PathLike) else list(lexicon)
+    listed = read(lexicon) if isinstance(lexicon, str | os.PathLike) else list(lexicon)
     if any(isinstance(row, str) or not row for row in listed):
         raise InputError(f"each row of {name} must be a list of words")
     rows = np.fromiter(map(cache(vectors.lookup.find), chain.from_iterable(listed)), np.int64)

@@ -11,7 +11,7 @@ from w2v.cli.options import (
     top_option,
     vectors_options,
 )
-from w2v.cli.queries import check_stdin, query_batches, read_words, serve
+from w2v.cli.queries import check_stdin, listed_words, query_batches, serve
 
 
 @click.command(cls=Command)
@@ -51,7 +51,7 @@ def analogy(
     from w2v.vectors.queries import parse_analogy
     from w2v.vectors.vectors import load
 
-    listed = read_words(among, encoding, errors)
+    listed = listed_words(among, encoding, errors)
     loaded = load(vectors, limit=limit, format=format)
     terms, candidates = loaded.terms(), loaded.candidates(listed)
     serve(

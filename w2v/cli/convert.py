@@ -5,15 +5,16 @@ from typing import Any
 import click
 
 from w2v.cli.base import Command
-from w2v.cli.options import PATH, codec_options, vectors_options
-from w2v.cli.queries import check_stdin, read_words
+from w2v.cli.options import PATH, c_option, codec_options, vectors_options
+from w2v.cli.queries import check_stdin, listed_words
 from w2v.outputs import check_outputs
 from w2v.vectors.formats import WRITABLE
 
 
 @click.command(cls=Command)
 @vectors_options
-@click.argument("output", type=PATH)
+@click.argument("target", metavar="[OUTPUT]", type=PATH, required=False)
+@c_option("output", "-o", type=PATH, help="The same as OUTPUT.")
 @click.option(
     "--to", type=click.Choice(WRITABLE), show_default="by OUTPUT's suffix", help="The format to write."
 )
@@ -22,7 +23,14 @@ from w2v.vectors.formats import WRITABLE
 @click.option("--word-list", type=PATH, help="The words of a .npy or TSV input, if not in the usual place.")
 @codec_options
 def convert(
-    *, vectors: str, output: str, words: str | None, encoding: str, errors: str, **options: Any
+    *,
+    vectors: str,
+    target: str | None,
+    output: str | None,
+    words: str | None,
+    encoding: str,
+    errors: str,
+    **options: Any,
 ) -> None:
     """Rewrite vectors in another format.
 
@@ -34,10 +42,13 @@ def convert(
       w2v convert glove.840B.300d.zip glove.bin --limit 500000
       w2v convert vectors.bin - --to glove | head
     """
+    if (target is None) == (output is None):
+        raise click.UsageError("name one output: after VECTORS, or with -o")
+    output = output or str(target)
     check_stdin(vectors, words, options["word_list"])
 
     from w2v.vectors import convert as library
     from w2v.vectors.writing import output_files
 
     check_outputs(output_files(output, options["to"]), [words])
-    library.convert(vectors, output, words=read_words(words, encoding, errors), **options)
+    library.convert(vectors, output, words=listed_words(words, encoding, errors), **options)

@@ -4,7 +4,7 @@ import click
 
 from w2v.cli.base import Command
 from w2v.cli.options import among_option, codec_options, json_option, top_option, vectors_options
-from w2v.cli.queries import check_stdin, query_batches, read_words, serve, show
+from w2v.cli.queries import check_stdin, listed_words, query_batches, serve, show
 
 
 @click.command(cls=Command)
@@ -44,7 +44,7 @@ def distance(
     from w2v.vectors.queries import Query, parse_sum
     from w2v.vectors.vectors import load
 
-    listed = read_words(among, encoding, errors)
+    listed = listed_words(among, encoding, errors)
     loaded = load(vectors, limit=limit, format=format)
     terms, candidates = loaded.terms(), loaded.candidates(listed)
     if every:

@@ -8,8 +8,9 @@ from w2v.cli.base import Command
 from w2v.cli.options import PATH, c_option, corpus_options, given, take_level, take_paths
 from w2v.cli.progress import Reporter
 from w2v.cli.queries import check_stdin
+from w2v.columns import read_words
 from w2v.events import Progress
-from w2v.inputs import read_lines, split_words
+from w2v.inputs import split_words
 from w2v.outputs import check_outputs
 from w2v.phrases.settings import DEFAULT_THRESHOLDS, PhraseSettings
 
@@ -72,7 +73,7 @@ def run_phrases(
         Phrases.load(table, options["errors"]).apply(paths, output, progress=progress, **given(options))
         return
     if connectors is not None:
-        lines = read_lines(connectors, options["encoding"], options["errors"])
-        options["connectors"] = [word for _, line in lines for word in split_words(line)]
+        lines = read_words(connectors, options["encoding"], options["errors"])
+        options["connectors"] = [word for line in lines for word in split_words(line)]
     options |= {"thresholds": thresholds, "scoring": scoring}
     find_phrases(paths, output, save_table=save_table, progress=progress, **given(options))

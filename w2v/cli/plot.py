@@ -3,15 +3,16 @@
 import click
 
 from w2v.cli.base import Command
-from w2v.cli.options import PATH, codec_options, vectors_options
+from w2v.cli.options import PATH, c_option, codec_options, vectors_options
 from w2v.cli.queries import check_stdin
+from w2v.columns import read_word_pairs
 from w2v.outputs import check_outputs
 
 
 @click.command(cls=Command)
 @vectors_options
 @click.argument("words", metavar="[WORD]...", nargs=-1)
-@click.option("-o", "--output", type=PATH, required=True, help="The picture: a .png, .svg or .pdf.")
+@c_option("output", "-o", type=PATH, required=True, help="The picture: a .png, .svg or .pdf.")
 @click.option("--pairs", type=PATH, help="Draw an arrow for each pair of words in this file.")
 @click.option(
     "--neighbours", type=click.IntRange(0), default=0, metavar="N", help="Add N neighbours of each word."
@@ -46,13 +47,12 @@ def plot(
     check_stdin(vectors, pairs, target)
 
     from w2v.analysis.plotting import drawing
-    from w2v.analysis.translation.dictionary import read_dictionary
     from w2v.analysis.translation.translator import Translator
     from w2v.vectors.vectors import load
 
     drawing.check_plot(output)
     check_outputs([output], [vectors, pairs, saved, target])
-    arrows = [] if pairs is None else read_dictionary(pairs, encoding, errors)
+    arrows = [] if pairs is None else read_word_pairs(pairs, encoding, errors)
     source = load(vectors, limit=limit, format=format)
     space = Translator.load(saved, source, load(target, limit=limit)) if saved and target else source
     drawing.plot(space, words, output, pairs=arrows, neighbours=neighbours)

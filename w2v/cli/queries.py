@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 import click
 
 from w2v.cli.output import complain, write_answers
+from w2v.columns import read_words
 from w2v.errors import InputError
-from w2v.inputs import line_batches, read_lines
+from w2v.inputs import line_batches
 from w2v.printable import printable
 
 Parsed = TypeVar("Parsed")
@@ -26,9 +27,8 @@ def check_stdin(*uses: str | None) -> None:
         )
 
 
-def read_words(path: str | None, encoding: str, errors: str) -> list[str] | None:
-    """A list with one word to a line."""
-    return None if path is None else [line for _, line in read_lines(path, encoding, errors)]
+def listed_words(path: str | None, encoding: str, errors: str) -> list[str] | None:
+    return None if path is None else read_words(path, encoding, errors)
 
 
 def query_batches(

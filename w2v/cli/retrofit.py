@@ -1,19 +1,19 @@
 """w2v retrofit"""
 
+from collections.abc import Callable, Sequence
+
 import click
 
 from w2v.cli.base import Command
-from w2v.cli.options import PATH, codec_options, vectors_options
+from w2v.cli.options import PATH, c_option, codec_options, vectors_options
 from w2v.cli.queries import check_stdin
-from w2v.columns import read_word_rows
+from w2v.columns import read_lexicon, read_word_pairs
 from w2v.outputs import check_outputs
 
 
 @click.command(cls=Command)
 @vectors_options
-@click.option(
-    "-o", "--output", type=PATH, required=True, help="The new vectors; the suffix names the format."
-)
+@c_option("output", "-o", type=PATH, required=True, help="The new vectors; the suffix names the format.")
 @click.option("--lexicon", type=PATH, multiple=True, help="A word and then its related words, on each line.")
 @click.option("--synonyms", type=PATH, multiple=True, help="Pairs of words to pull together.")
 @click.option("--antonyms", type=PATH, multiple=True, help="Pairs of words to push apart.")
@@ -46,8 +46,10 @@ def retrofit(
     from w2v.vectors.writing import output_files
 
     check_outputs(output_files(output, None), [vectors, *paths])
+    readers: dict[str, Callable[..., Sequence[Sequence[str]]]]
+    readers = {"lexicon": read_lexicon, "synonyms": read_word_pairs, "antonyms": read_word_pairs}
     rows = {
-        name: [row for path in kind for row in read_word_rows(path, encoding, errors)]
+        name: [row for path in kind for row in readers[name](path, encoding, errors)]
         for name, kind in files.items()
         if kind
     }

@@ -9,7 +9,7 @@ from w2v.cli.base import Command
 from w2v.cli.models import model_options, vector_format
 from w2v.cli.options import PATH, c_option, c_switch, corpus_options, given, take_level, take_paths
 from w2v.cli.progress import Reporter
-from w2v.cli.queries import check_stdin, read_words
+from w2v.cli.queries import check_stdin, listed_words
 from w2v.events import Progress
 from w2v.inputs import list_files
 from w2v.outputs import check_outputs, write_numbered
@@ -127,7 +127,7 @@ def run_training(
         raise click.UsageError("--skipgram contradicts -cbow 1")
     inputs = [keep_words, *map(options.get, ("read_vocab", "init_vectors", "continue_from", "eval"))]
     check_stdin(*paths, *inputs)
-    kept = read_words(keep_words, options["encoding"], options["errors"])
+    kept = listed_words(keep_words, options["encoding"], options["errors"])
     options = given(options) | {"keep_words": kept or (), "progress": progress}
     if skipgram or cbow is not None:
         options["skipgram"] = not cbow

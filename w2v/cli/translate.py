@@ -9,6 +9,7 @@ from w2v.cli.base import Command
 from w2v.cli.options import PATH, codec_options, given, json_option, limit_option, top_option
 from w2v.cli.output import write_json, write_rows
 from w2v.cli.queries import check_stdin, query_batches, serve
+from w2v.columns import read_word_pairs
 from w2v.outputs import check_outputs
 
 if TYPE_CHECKING:
@@ -81,7 +82,6 @@ def translate(
     asks = bool(words) or not (test or save_map or export)
     check_stdin(source, target, dictionary, test, "-" if asks and not words else None)
 
-    from w2v.analysis.translation.dictionary import read_dictionary
     from w2v.analysis.translation.translator import Translator
     from w2v.vectors.vectors import load
     from w2v.vectors.writing import output_files
@@ -89,7 +89,7 @@ def translate(
     exported = [file for path in export or () for file in output_files(path, None)]
     check_outputs([save_map, *exported], [source, target, dictionary, saved, test])
     pairs, test_pairs = (
-        None if path is None else read_dictionary(path, encoding, errors) for path in (dictionary, test)
+        None if path is None else read_word_pairs(path, encoding, errors) for path in (dictionary, test)
     )
     spaces = load(source, limit=limit), load(target, limit=limit)
     translator = (

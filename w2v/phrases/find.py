@@ -17,6 +17,7 @@ from w2v.phrases.scan import TAIL, Role, list_pairs
 from w2v.phrases.settings import PhraseSettings
 from w2v.phrases.table import Phrases, open_text
 from w2v.phrases.tally import Counts, Keys, tally
+from w2v.vectors.lookup import Lookup
 from w2v.words import END_OF_LINE, Words
 
 
@@ -90,11 +91,10 @@ class _Pass:
 
     def _keys(self, blocks: Iterable[Block]) -> Iterator[Keys]:
         roles = np.full(len(self.words), Role.WORD, np.uint8)
-        for listed, role in (
-            (self.settings.connectors, Role.CONNECTOR),
-            ([self.words[0], END_OF_LINE], Role.BARRIER),
-        ):
-            roles[[self.words.find(word) for word in listed if word in self.words]] = role
+        if self.settings.connectors:
+            lookup = Lookup(self.words.take(np.arange(1, len(self.words))))  # word 0 may be a line feed
+            roles[[1 + lookup.find(word) for word in self.settings.connectors]] = Role.CONNECTOR
+        roles[[0, max(self.words.find(END_OF_LINE), 0)]] = Role.BARRIER
         waiting = np.zeros(0, np.int32)
         for ids, _ in blocks:
             ids = np.concatenate([waiting, ids])

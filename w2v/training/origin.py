@@ -13,6 +13,7 @@ from w2v.training.model import Model, ngrams_of
 from w2v.training.ngram_rows import NgramRows
 from w2v.training.presets import PRESETS, SUBWORD_SETTINGS, preset_options
 from w2v.training.settings import Settings
+from w2v.vectors.lookup import Lookup
 from w2v.vectors.table import Table
 from w2v.vectors.vectors import load
 from w2v.words import Words
@@ -60,10 +61,12 @@ class Origin:
 
     def choose_words(self, found: Vocabulary) -> Vocabulary:
         """The vocabulary, given the counts of the text."""
-        counted, always = self.listed or found, Words(self.settings.keep_words)
-        if missing := [word for word in always if word not in counted.words]:
+        counted, listed = self.listed or found, self.settings.keep_words
+        numbers = dict(zip(listed, map(Lookup(counted.words).find, listed), strict=True))
+        always = Words(counted.words[number] for number in numbers.values() if number >= 0)
+        if missing := [word for word, number in numbers.items() if number < 0]:
             message = (
-                f"{len(missing):,} of the {len(always):,} words to keep do not occur, such as {missing[0]!r}"
+                f"{len(missing):,} of the {len(numbers):,} words to keep do not occur, such as {missing[0]!r}"
             )
             warnings.warn(message, W2VWarning, stacklevel=2)
         if self.earlier:

@@ -1,11 +1,13 @@
 """Finds a typed word among the stored ones."""
 
 import unicodedata
+import warnings
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
-from w2v.errors import UnknownWordError
+from w2v.errors import InputError, UnknownWordError, W2VWarning
 from w2v.vectors.edits import Spellings
 from w2v.vectors.table import Numbers
 from w2v.words import Words, line_spans
@@ -15,8 +17,8 @@ SUGGESTED_AMONG = 100_000  # the first words, which in most files are the most f
 
 def fold(text: str) -> str:
     """One spelling for all letter cases and Unicode forms."""
-    folded = unicodedata.normalize("NFD", text).casefold().replace("i\u0307", "i")  # İ, as --lowercase has it
-    return unicodedata.normalize("NFC", folded)
+    folded = unicodedata.normalize("NFKD", text).casefold()
+    return unicodedata.normalize("NFC", folded.replace("i\u0307", "i"))  # İ, as --lowercase has it
 
 
 class Lookup:
@@ -38,6 +40,17 @@ class Lookup:
         if (row := self.find(word)) < 0:
             raise UnknownWordError(word, self.close_to(word))
         return row
+
+    def find_listed(self, words: Iterable[str]) -> Numbers:
+        """The distinct rows of a list of words, in order, with a warning of those that have none."""
+        rows = {word: self.find(word) for word in words}
+        missing = [word for word, row in rows.items() if row < 0]
+        if len(missing) == len(rows):
+            raise InputError(f"none of the {len(rows):,} listed words is in the vocabulary")
+        if missing:
+            message = f"{len(missing):,} of {len(rows):,} listed words are not in the vocabulary"
+            warnings.warn(f"{message}, such as {missing[0]!r}", W2VWarning, stacklevel=3)
+        return np.array(sorted(set(rows.values()) - {-1}), np.int64)
 
     def close_to(self, word: str, most: int = 3) -> list[str]:
         """Words within one or two edits, the nearest and earliest first."""

@@ -11,7 +11,6 @@ from w2v.errors import InputError, UnknownWordError
 from w2v.inputs import PathLike
 from w2v.outputs import check_outputs
 from w2v.parallel import ahead
-from w2v.vectors.convert import report_missing
 from w2v.vectors.gather import gather
 from w2v.vectors.lookup import Lookup
 from w2v.vectors.queries import Query, padded, parse_analogy, parse_sum
@@ -159,9 +158,7 @@ class Vectors:
         """The rows that may be answers: those of `among`, or else all but </s>."""
         if among is None:
             return np.flatnonzero(np.arange(len(self)) != self.words.find(END_OF_LINE))
-        rows = {word: self.lookup.find(word) for word in among}
-        report_missing([word for word, row in rows.items() if row < 0], len(rows))
-        return np.array(sorted(set(rows.values()) - {-1}), np.int64)
+        return self.lookup.find_listed(among)
 
     def answer(
         self, terms: Terms, queries: Sequence[Query], top: int, method: str, candidates: Numbers | None

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from w2v.columns import number, read_rows
+from w2v.columns import read_word_pairs
 from w2v.errors import InputError
 from w2v.inputs import PathLike
 from w2v.vectors.table import Numbers
@@ -17,19 +17,8 @@ Dictionary = PathLike | Iterable[tuple[str, str]]
 MOST_IDENTICAL = 20_000  # the vectors of rarer words would add more noise than evidence
 
 
-def read_dictionary(
-    dictionary: Dictionary, encoding: str = "utf-8", errors: str = "strict"
-) -> list[tuple[str, str]]:
-    """A word and a translation on each line. Numbers after them, such as scores, are ignored."""
-    if not isinstance(dictionary, str | os.PathLike):
-        return list(dictionary)
-    rows = read_rows(dictionary, encoding, errors)
-    for place, fields in rows[1:]:  # the first may be a header
-        if any(number(field) is None for field in fields[2:]):
-            raise InputError(
-                f"{place}: more than two words; give each translation a line, and join phrases with _"
-            )
-    return [(fields[0], fields[1]) for _, fields in rows]
+def read_dictionary(dictionary: Dictionary) -> list[tuple[str, str]]:
+    return read_word_pairs(dictionary) if isinstance(dictionary, str | os.PathLike) else list(dictionary)
 
 
 def known_pairs(pairs: list[tuple[str, str]], source: Vectors, target: Vectors) -> Numbers:
