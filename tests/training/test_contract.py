@@ -70,6 +70,7 @@ def test_one_thread_and_seed_repeat_in_both_interfaces(model):
         ("a\nb\n" * 9, {}, w2v.InputError, "no line has two"),
         ("caf\xe9 au lait\n".encode("latin-1") * 9, {}, w2v.InputError, "not UTF-8"),
         ("a b\n" * 9, {"size": 0}, w2v.SettingError, "size must be"),
+        ("a b\n" * 9, {"lowercase": "no"}, w2v.SettingError, "True or False"),
         ("a b\n" * 9, {"threads": 0}, w2v.SettingError, "threads must be"),
     ],
 )

@@ -1,7 +1,8 @@
 """The settings shared by everything that reads a corpus."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
+from w2v.errors import SettingError
 from w2v.inputs import PathLike, check_codec
 from w2v.limits import MAX_THREADS, check_range
 from w2v.parallel import usable_cores
@@ -21,3 +22,6 @@ class CorpusOptions:
         check_codec(self.encoding, self.errors)
         check_range("min-count", self.min_count, 0)
         check_range("threads", self.threads, 1, MAX_THREADS)
+        for switch in fields(self):
+            if switch.type is bool and (value := getattr(self, switch.name)) not in (True, False):
+                raise SettingError(f"{switch.name} must be True or False, not {value!r}")

@@ -102,7 +102,8 @@ def read_npy(source: Source, head: bytes) -> tuple[Layout, Iterator[Part]]:
     except Exception as error:  # it parses a Python literal, which fails in many ways
         raise InputError(f"{source.name} is not a .npy file: {error}") from error
     if len(shape) != 2 or dtype.kind not in "fiu" or not 1 <= shape[1] <= MAX_SIZE:
-        raise InputError(f"{source.name} holds {dtype} of shape {shape}, not a matrix of numbers")
+        hint = "; a checkpoint or a map is not a vector file" * (":" in source.name)  # it came from a zip
+        raise InputError(f"{source.name} holds {dtype} of shape {shape}, not a matrix of numbers{hint}")
     count, size = shape
     row_bytes = size * dtype.itemsize
 
