@@ -47,15 +47,19 @@ def read_rows(path: PathLike, encoding: str = "utf-8", errors: str = "strict", l
 
 def read_words(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> list[str]:
     """One word to a line. It may hold anything, even spaces or a #."""
-    rows = [(place, [line]) for place, line in read_lines(path, encoding, errors)]
-    return [fields[0] for _, fields in _without_header(rows)]
+    lines = list(read_lines(path, encoding, errors))
+    if len(lines) > 1 and HEADING.fullmatch(lines[0][1]):  # as likely to be meant as a word, so it stays
+        message = f"{lines[0][0]}: {lines[0][1]!r} is read as a word; if it is a header, delete it"
+        warnings.warn(message, W2VWarning, stacklevel=2)
+    return [line for _, line in lines]
 
 
 def read_word_pairs(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> list[tuple[str, str]]:
     """Two words to a line. Numbers after them, such as scores, are ignored."""
-    rows = _without_header(read_rows(path, encoding, errors))
-    for place, fields in rows[1:]:  # the first may be a header in other words
-        if any(number(field) is None for field in fields[2:]):
+    rows = read_rows(path, encoding, errors)
+    rows = _without_header(rows, is_odd=_has_more_words(rows[0][1]))
+    for place, fields in rows:
+        if _has_more_words(fields):
             raise InputError(f"{place}: more than two words; give each pair a line, and join phrases with _")
     return [(fields[0], fields[1]) for _, fields in rows]
 
@@ -74,9 +78,13 @@ def number(field: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def _without_header(rows: Rows) -> Rows:
-    """Where every column holds words, only their names give a header away."""
-    if len(rows) < 2 or not all(map(HEADING.fullmatch, rows[0][1][:2])):
+def _has_more_words(fields: list[str]) -> bool:
+    return any(number(field) is None for field in fields[2:])
+
+
+def _without_header(rows: Rows, is_odd: bool = False) -> Rows:
+    """Where every column holds words, only their names, or an odd shape, give a header away."""
+    if len(rows) < 2 or not (is_odd or all(map(HEADING.fullmatch, rows[0][1]))):
         return rows
     place, fields = rows[0]
     message = f"{place}: {' '.join(fields)!r} is skipped as a header; if it is not one, move it down"

@@ -51,7 +51,14 @@ def test_the_command_joins_its_files_and_counts_unknown_pairs(vectors):
     shell("w2v retrofit v.bin -o out.bin", status=2)
 
 
-@pytest.mark.parametrize("lexicon", [[], [("x", "y")], ["east west"], [[]]])
+@pytest.mark.parametrize("lexicon", [[], [("x", "y")], ["east west"], [[]], [("east", "west", 0.9)]])
 def test_a_lexicon_of_no_use_is_refused(vectors, lexicon):
     with pytest.raises(w2v.InputError):
         w2v.retrofit(vectors, lexicon=lexicon)
+
+
+def test_exact_opposites_do_not_cancel():
+    vectors = w2v.Vectors(["a", "b"], [[1, 0], [-1, 0]])
+    np.testing.assert_array_equal(
+        w2v.retrofit(vectors, lexicon=[["a", "b"], ["b", "b"]]).matrix, vectors.matrix
+    )

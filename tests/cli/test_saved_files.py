@@ -32,10 +32,10 @@ READERS = {  # the command, the rows of its file, and a header if its words are 
     ),
     "antonyms": ("retrofit v.bin -o - --antonyms {}", PAIRS, ["Word1", "Word2"]),
     "arrows": ("plot v.bin -o p.png --pairs {} && cat p.png", PAIRS[:2], ["source", "target"]),
-    "among": ("distance v.bin é0_0 --among {}", [["é1_1"], ["é2_2"]], ["word"]),
-    "chosen": ("convert v.bin - --words {}", [["é1_1"], ["é2_2"]], ["Words"]),
-    "kept": (f"{TRAIN} --keep-words {{}}", [["érare"]], ["item"]),
-    "connectors": ("phrases text -q --threshold 0.1 --connectors {}", [["é1_1"], ["é1_2"]], ["word"]),
+    "among": ("distance v.bin é0_0 --among {}", [["é1_1"], ["é2_2"]], []),
+    "chosen": ("convert v.bin - --words {}", [["é1_1"], ["é2_2"]], []),
+    "kept": (f"{TRAIN} --keep-words {{}}", [["érare"]], []),
+    "connectors": ("phrases text -q --threshold 0.1 --connectors {}", [["é1_1"], ["é1_2"]], []),
 }
 TABLES = ("pairs", "dictionary", "lexicon", "antonyms", "arrows")
 LATIN_1 = "export LC_ALL=C PYTHONIOENCODING=latin-1 PYTHONUTF8=0 PYTHONCOERCECLOCALE=0;"
@@ -76,8 +76,8 @@ def test_a_listed_word_matches_exactly_first():
     assert Path("out.glove").read_text() == "PEAR 2\napple 3\n"
 
 
-def test_a_skipped_header_is_named():
+def test_a_doubtful_first_row_is_named():
     w2v.Vectors(["word", "a", "b"], [[1], [2], [3]]).save("v.bin")
-    assert (
-        "line 1: 'word' is skipped as a header" in shell("w2v convert v.bin - --words -", "word\na\n").stderr
-    )
+    result = shell("w2v convert v.bin - --to glove --words -", "word\na\n")
+    assert (result.stdout, "line 1: 'word' is read as a word" in result.stderr) == ("word 1\na 2\n", True)
+    assert "'a b c' is skipped" in shell("w2v retrofit v.bin -o - --synonyms -", "a b c\na b\n").stderr

@@ -121,3 +121,10 @@ def test_lsa_refuses_what_it_cannot_do(lines, options, message):
 def test_lsa_of_fewer_distinct_lines_than_dimensions_fills_up_with_zeros():
     vectors = w2v.lsa([list("abc"), list("def"), list("ghi")] * 9, size=5)
     np.testing.assert_allclose(np.linalg.norm(vectors.matrix, axis=0), [3, 3, 3, 0, 0], atol=5e-3)
+
+
+def test_a_literal_line_end_is_neither_a_word_nor_a_new_document():
+    vectors = w2v.lsa(
+        write("text", "a </s> b c\nb c </s> d\na d d\n"), size=2, min_count=1, save_documents="d.bin"
+    )
+    assert (sorted(vectors), len(w2v.load("d.bin"))) == (list("abcd"), 3)

@@ -21,7 +21,15 @@ def test_the_printed_settings_give_the_same_vectors(preset):
 
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize(
-    "flags", ["--no-subwords", "--skipgram", "-hs -negative 0", "--init-vectors v.bin --freeze"]
+    "flags",
+    [
+        "--no-subwords",
+        "--skipgram",
+        "--subwords --min-n 6",
+        "--subwords --max-n 3",
+        "-hs -negative 0",
+        "--init-vectors v.bin --freeze",
+    ],
 )
 def test_an_option_drops_the_settings_that_it_rules_out(preset, flags):
     w2v.train(write("text", as_text(LINES)), "v.bin", size=8)
@@ -30,7 +38,7 @@ def test_an_option_drops_the_settings_that_it_rules_out(preset, flags):
 
 
 def test_longer_texts_get_fewer_epochs():
-    assert [preset_options("best", tokens, {})["epochs"] for tokens in (0, 2e6, 17e6, 1e11)] == [
+    assert [preset_options("best", tokens, {}, {})["epochs"] for tokens in (0, 2e6, 17e6, 1e11)] == [
         45,
         26,
         15,
@@ -65,3 +73,14 @@ def test_added_context_is_in_the_vectors_the_model_and_the_evaluation(options):
     np.testing.assert_allclose(added.matrix[1:], plain + 0.5 * scale * context, atol=1e-5)
     np.testing.assert_array_equal(w2v.load("model").matrix, added.matrix)
     assert events[-1].accuracy == w2v.compute_accuracy(added, "questions").total.accuracy
+
+
+def test_a_preset_changes_all_of_a_continued_model_but_its_shape():
+    events = []
+    w2v.train(LINES, size=8, add_context=1, checkpoint="state")
+    w2v.train(LINES, preset="best", continue_from="state", progress=events.append)
+    [chosen] = [event for event in events if isinstance(event, w2v.events.Chosen)]
+    assert set(chosen.settings) == {"window", "negative", "sample", "epochs", "add_context"}
+    assert w2v.train(LINES, continue_from="state", negative=0, hs=True).size == 8
+    with pytest.raises(w2v.SettingError, match="cannot change"):
+        w2v.train(LINES, continue_from="state", subwords=True)

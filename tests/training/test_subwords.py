@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import w2v
-from helpers import as_text, shell, write
+from helpers import as_text, shell, topic_lines, write
 from w2v.vectors.ngrams import hash_ngrams
 from w2v.words import Words
 
@@ -121,3 +121,18 @@ def test_the_deterministic_mode_repeats(monkeypatch):
 def test_bad_settings(options):
     with pytest.raises(w2v.SettingError):
         trained(**options)
+
+
+def test_an_unseen_word_takes_the_case_of_a_lower_case_model():
+    lower = trained()
+    assert lower.nearest("VIOLINS") == lower.nearest("violins")
+    upper = w2v.train([[word.upper() for word in line] for line in LINES], subwords=True, size=10)
+    assert w2v.compute_accuracy(upper, [("a", [["VIOLINS", "cello", "HOTELS", "hotel"]])]).total.seen == 1
+
+
+@pytest.mark.parametrize("count", [10, 50])
+@pytest.mark.parametrize("skipgram", [False, True])
+def test_words_that_share_most_ngrams_do_not_diverge(count, skipgram):
+    lines = [[f"product_id_0000{word}" for word in line] for line in topic_lines(5, count // 5, 8000)]
+    vectors = w2v.train(lines, subwords=True, sample=0, threads=1, skipgram=skipgram)
+    assert vectors.nearest("product_id_00001_0", 1)[0].word.startswith("product_id_00001_")

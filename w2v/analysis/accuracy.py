@@ -91,20 +91,21 @@ def compute_accuracy(
     """
     if questions is None or isinstance(questions, str | os.PathLike):
         questions = read_questions(questions or bundled_questions())
-    find = vectors.words.find if case_sensitive else vectors.lookup.find_folded
     # A test among the first words keeps to them, so that its score can be compared.
     subwords = vectors.subwords
     is_whole = subwords is not None and len(vectors) >= len(subwords.words) - 1  # but for </s>
-    terms = Terms(vectors.table, vectors.lookup, subwords if is_whole else None, find)
+    terms = Terms(
+        vectors.table, vectors.lookup, subwords if is_whole else None, "exact" if case_sensitive else "folded"
+    )
     words = list(chain.from_iterable(question for _, section in questions for question in section))
-    known = {word: terms.find(word if case_sensitive else word.lower()) for word in set(words)}
+    known = {word: terms.find(word) for word in set(words)}
     rows = np.fromiter(map(known.__getitem__, words), np.int64).reshape(-1, 4)
     seen = (rows.min(axis=1) >= 0) & (rows[:, 3] < len(vectors))  # only a row can be the answer
     asked = rows[seen]
 
     found = search_combined(terms, asked[:, 1:3], asked[:, :1], 1, method)
     answers = found.rows[:, 0].tolist()
-    spelled = {row: find(vectors.words[row]) for row in set(answers)}
+    spelled = {row: terms.find_row(vectors.words[row]) for row in set(answers)}
     correct = np.zeros_like(seen)
     correct[seen] = (np.array([spelled[row] for row in answers]) == asked[:, 3]) & (found.scores[:, 0] > 0)
 

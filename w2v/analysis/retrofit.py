@@ -52,6 +52,7 @@ def retrofit(
     _counter_fit(units, *map(rows.searchsorted, (alike, opposite, near)))
 
     matrix, moved = vectors.table.values(), np.union1d(related[:, 0], pushed)
+    moved = moved[units[rows.searchsorted(moved)].any(axis=1)]  # exact opposites cancel, and then stay
     matrix[moved] = unit_rows(units[rows.searchsorted(moved)]) * vectors.table.lengths[moved, None]
     return Vectors(vectors.words, Table.of(matrix))
 
@@ -105,19 +106,22 @@ def _links(
     if lexicon is None:
         return np.zeros((0, 2), np.int64)
     listed = read(lexicon) if isinstance(lexicon, str | os.PathLike) else list(lexicon)
-    if any(isinstance(row, str) or not row for row in listed):
+    if any(isinstance(row, str) or not row for row in listed) or {*map(type, chain.from_iterable(listed))} - {
+        str,
+        np.str_,
+    }:
         raise InputError(f"each row of {name} must be a list of words")
     rows = np.fromiter(map(cache(vectors.lookup.find), chain.from_iterable(listed)), np.int64)
     lengths = np.array(list(map(len, listed)), np.int64)
-    links = np.column_stack([np.repeat(rows[np.cumsum(lengths) - lengths], lengths), rows])
-    known = links[(links.min(axis=1) >= 0) & (links[:, 0] != links[:, 1])]
-    total = len(rows) - len(listed)
+    firsts = np.cumsum(lengths) - lengths
+    links = np.column_stack([np.repeat(rows[firsts], lengths - 1), np.delete(rows, firsts)])
+    known, total = links[links.min(axis=1) >= 0], len(links)
     if not len(known):
         raise InputError(f"none of the {total:,} pairs of {name} has a vector for both words")
     if len(known) < total:
         message = f"{len(known):,} of the {total:,} pairs of {name} have vectors; the others are skipped"
         warnings.warn(message, W2VWarning, stacklevel=3)
-    return _distinct(known)
+    return _distinct(known[known[:, 0] != known[:, 1]])
 
 
 def _keys(links: Numbers) -> Numbers:

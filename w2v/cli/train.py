@@ -66,7 +66,9 @@ def _seconds(text: str) -> float:
     default=Settings.word_share,
     help="This much of each update goes to the word's own row alone.",
 )
-@click.option("--save-model", type=PATH, help="Write a fastText .bin model, which answers for unseen words.")
+@click.option(
+    "--save-model", type=PATH, help="Write a fastText .bin; with --subwords it answers for unseen words."
+)
 @click.option(
     "--add-context", default=Settings.add_context, help="Add this much of each word's context vector."
 )

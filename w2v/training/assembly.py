@@ -16,7 +16,7 @@ from w2v.training.pooling import Pooling
 from w2v.training.rows import Rows
 from w2v.training.schedule import Schedule
 from w2v.training.settings import Settings
-from w2v.training.sharing import Sharing, longest_chunk
+from w2v.training.sharing import CURVATURE, Sharing, longest_chunk
 from w2v.training.tables import alias_table, huffman_paths
 from w2v.training.windows import Windows
 from w2v.training.worker import Cbow, SkipGram, Worker
@@ -24,7 +24,6 @@ from w2v.training.worker import Cbow, SkipGram, Worker
 CBOW_INPUTS = 4  # windows in one step
 SKIPGRAM_INPUTS = 16  # context words in one step
 SAFE_REPEATS = 4
-NGRAM_DAMPING = 0.1  # see _pooling
 LONGEST_MARGIN = 100_000  # ids
 
 Shares = NDArray[np.float64]
@@ -132,9 +131,10 @@ def _pooling(
     plan = sharing.plan(ngram_visits, contexts)
     share = settings.word_share
     own_rates = (1 + share * layout.per_word()).astype(np.float32)
-    # The words of a chunk that share an n-gram all correct the same error in it, unaware of each other.
-    words = layout.totals(-np.expm1(-visits))
-    ngram_rates = ((1 - share) / (1 + NGRAM_DAMPING * sharing.alpha * contexts * words)).astype(np.float32)
+    # The words of a chunk that share an n-gram each correct some of the same error in it, unaware of each
+    # other. Damped so, they can together correct it at most twice over, which is the edge of stability.
+    corrected = layout.totals(-np.expm1(-CURVATURE * sharing.alpha * contexts * visits))
+    ngram_rates = ((1 - share) / (1 + corrected / 2)).astype(np.float32)
     return lambda inputs, windows: Pooling(
         inputs, Rows(model.ngrams, plan), layout, own_rates, ngram_rates, settings.size, windows
     )

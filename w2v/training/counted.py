@@ -15,14 +15,18 @@ from w2v.training.memory import Matrix
 from w2v.training.options import ModelOptions
 from w2v.vectors.table import Table
 from w2v.vectors.vectors import Vectors
+from w2v.words import END_OF_LINE
 
 
 @contextmanager
 def read_text(text: Text, options: ModelOptions, progress: Progress) -> Iterator[Prepared]:
+    def choose(found: Vocabulary) -> Vocabulary:
+        counts = found.counts.copy()
+        counts[max(found.words.find(END_OF_LINE), 0)] = 0  # where it does not end a line, it is still no word
+        return Vocabulary(found.words, counts).most_frequent(options.min_count, options.max_vocab)
+
     with scratch_file(options.temp_dir) as file:
-        prepared = prepare(
-            text, file, lambda found: found.most_frequent(options.min_count, options.max_vocab), progress
-        )
+        prepared = prepare(text, file, choose, progress)
         prepared.require_pairs()
         yield prepared
 

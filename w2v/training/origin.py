@@ -38,26 +38,31 @@ class Origin:
         inherited: dict[str, Any] = {}
         if self.earlier:
             inherited = {name: self.earlier.settings[name] for name in INHERITED}
+            if any(
+                options.get(name, inherited[name]) != inherited[name]
+                for name in ("subwords", *SUBWORD_SETTINGS)
+            ):
+                raise SettingError(f"leave out the options of subwords: those of {earlier} cannot change")
+            if options.get("negative") == 0:
+                del inherited["add_context"]
         elif self.vectors:
             inherited = {"size": self.vectors.size}
-        self.preset, self.given = preset, inherited | options
+        self.preset, self.given, self.inherited = preset, options, inherited
         self.settings = self.settings_for(0)  # all but a preset's epochs are known by now
         if inherited.get("size", self.settings.size) != self.settings.size:
             raise SettingError(
                 f"{earlier or vectors} has vectors of size {inherited['size']}, not {self.settings.size}"
             )
-        if self.earlier and ngrams_of(Settings(**inherited)) != ngrams_of(self.settings):
-            raise SettingError(f"leave out the options of subwords: those of {earlier} cannot change")
         if self.earlier and (known := len(self.earlier.vocabulary) - 1) > (self.settings.max_vocab or known):
             raise SettingError(f"{earlier} has {known:,} words, which all stay; raise --max-vocab")
         # Not in the corpus's encoding: vocabularies are saved as UTF-8.
         self.listed = None if listed is None else Vocabulary.read(listed, errors=self.settings.errors)
 
     def preset_for(self, tokens: int) -> dict[str, Any]:
-        return preset_options(self.preset, tokens, self.given) if self.preset else {}
+        return preset_options(self.preset, tokens, self.given, self.inherited) if self.preset else {}
 
     def settings_for(self, tokens: int) -> Settings:
-        return Settings(**self.given, **self.preset_for(tokens))
+        return Settings(**self.inherited | self.preset_for(tokens) | self.given)
 
     def choose_words(self, found: Vocabulary) -> Vocabulary:
         """The vocabulary, given the counts of the text."""

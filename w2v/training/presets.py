@@ -14,17 +14,28 @@ EPOCH_FACTORS = 1 / 3, 3  # the least and the most that another length multiplie
 SUBWORD_SETTINGS = ("min_n", "max_n", "buckets", "word_share")
 
 
-def preset_options(name: str, tokens: int, given: dict[str, Any]) -> dict[str, Any]:
-    """The preset's settings for a text of this length, without those that `given` replaces or rules out."""
+def preset_options(
+    name: str, tokens: int, given: dict[str, Any], inherited: dict[str, Any]
+) -> dict[str, Any]:
+    """The preset's settings for a text of this length. They give way to the `given` ones, and to those that
+    fix the shape of an `inherited` model."""
     options, (least, most) = dict(PRESETS[name]), EPOCH_FACTORS
     factor = min(max((USUAL_TOKENS / max(tokens, 1)) ** 0.25, least), most)
     options["epochs"] = max(round(options["epochs"] * factor), 2)
+    if "subwords" in options:
+        options["min_n"] = min(options["min_n"], given.get("max_n", options["min_n"]))
+        options["max_n"] = max(options["max_n"], given.get("min_n", options["max_n"]))
 
-    dropped = set(given)
-    if given.get("skipgram") or given.get("hs") or given.get("continue_from"):  # these need a lower rate
+    dropped, chosen = (
+        {*given, *(inherited.keys() & {"size", "subwords", *SUBWORD_SETTINGS})},
+        inherited | given,
+    )
+    if chosen.get("skipgram") or chosen.get("hs") or chosen.get("continue_from"):  # these need a lower rate
         dropped |= {"alpha"}
-    if given.get("negative") == 0 or given.get("freeze"):
+    if chosen.get("negative") == 0:
+        dropped |= {"negative", "add_context"}
+    if chosen.get("freeze"):
         dropped |= {"add_context"}
-    if not given.get("subwords", True) or given.get("freeze"):
+    if chosen.get("freeze") or not chosen.get("subwords", True):
         dropped |= {"subwords", *SUBWORD_SETTINGS}
     return {name: value for name, value in options.items() if name not in dropped}

@@ -65,6 +65,11 @@ class Lookup:
         return fold(self.words.joined(0, stop).decode("utf-8", "surrogateescape"))
 
     @cached_property
+    def is_lower_case(self) -> bool:
+        text = self.words.joined().decode("utf-8", "surrogateescape")
+        return text == text.lower()
+
+    @cached_property
     def _folded(self) -> tuple[Words, Numbers]:
         text, folded = self.folded_text().encode("utf-8", "surrogateescape"), Words()
         folded.expect(len(self.words))

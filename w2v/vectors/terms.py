@@ -1,6 +1,6 @@
 """The words of a query as numbers, whether or not they have rows."""
 
-from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from w2v.vectors.subwords import Subwords
 from w2v.vectors.table import Numbers, Table
 from w2v.words import Words
 
+Match = Literal["usual", "exact", "folded"]  # see Lookup
+
 
 class Terms:
     """A word's number is its row. With a subword model, unseen words get numbers past the last row.
@@ -18,14 +20,12 @@ class Terms:
     """
 
     def __init__(
-        self,
-        table: Table,
-        lookup: Lookup,
-        subwords: Subwords | None,
-        find_row: Callable[[str], int] | None = None,
+        self, table: Table, lookup: Lookup, subwords: Subwords | None, match: Match = "usual"
     ) -> None:
-        self.table, self.lookup, self.subwords = table, lookup, subwords
-        self.find_row = find_row or lookup.find
+        self.table, self.lookup, self.subwords, self.match = table, lookup, subwords, match
+        self.find_row = {"usual": lookup.find, "exact": lookup.words.find, "folded": lookup.find_folded}[
+            match
+        ]
         self.unseen = Words()
 
     def find(self, word: str) -> int:
@@ -33,6 +33,8 @@ class Terms:
         row = self.find_row(word)
         if row >= 0 or self.subwords is None or not word:
             return row
+        if self.match != "exact" and self.lookup.is_lower_case:
+            word = word.lower()
         if word not in self.unseen:
             vector = self.subwords.compose(Words([word]))
             if Table.of(vector).first_not_finite() is not None:

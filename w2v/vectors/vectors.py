@@ -1,6 +1,6 @@
 """Words with their vectors."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, overload
 
@@ -18,7 +18,7 @@ from w2v.vectors.reading import VectorFile
 from w2v.vectors.search import Found, search, search_combined
 from w2v.vectors.subwords import Subwords
 from w2v.vectors.table import Floats, Numbers, Table
-from w2v.vectors.terms import Terms
+from w2v.vectors.terms import Match, Terms
 from w2v.vectors.writing import output_files, split, write_blocks
 from w2v.words import END_OF_LINE, Words
 
@@ -77,7 +77,7 @@ class Vectors:
     def __getitem__(self, word: str) -> Floats:
         if (row := self.words.find(word)) >= 0:
             return gather(self.table.data, self.table.offsets[row : row + 1], self.size).reshape(-1)
-        terms = self.terms(self.words.find)
+        terms = self.terms("exact")
         if (number := terms.find(word)) < 0:
             raise UnknownWordError(word)
         vector: Floats = terms[np.array([number])].values()[0]
@@ -151,8 +151,8 @@ class Vectors:
         queries = [parse_analogy(text, terms) for text in query]
         return list(self.answer(terms, queries, top, method, self.candidates(among)))
 
-    def terms(self, find_row: Callable[[str], int] | None = None) -> Terms:
-        return Terms(self.table, self.lookup, self.subwords, find_row)
+    def terms(self, match: Match = "usual") -> Terms:
+        return Terms(self.table, self.lookup, self.subwords, match)
 
     def candidates(self, among: Iterable[str] | None = None) -> Numbers:
         """The rows that may be answers: those of `among`, or else all but </s>."""
