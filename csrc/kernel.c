@@ -29,12 +29,21 @@ typedef struct {
         default: { const int n = BLOCK; call; }     \
     }
 
-/* Covers a row with strips [d, d + width * LANES), as wide as `most` (1, 2 or 4) allows. */
-#define FOR_STRIPS(d, width, most, size, call)                                     \
-    for (int d = 0; d < size;) {                                                   \
-        if (most >= 4 && size - d > 3 * LANES) { const int width = 4; call; d += 4 * LANES; } \
-        else if (most >= 2 && size - d > LANES) { const int width = 2; call; d += 2 * LANES; } \
-        else { const int width = 1; call; d += LANES; }                            \
+/* Covers a row with strips [d, d + width * LANES), as wide as `most` (1 or 2) allows. */
+#define FOR_STRIPS(d, width, most, size, call)                                            \
+    for (int d = 0; d < size;) {                                                          \
+        if (most == 2 && size - d > LANES) { const int width = 2; call; d += 2 * LANES; } \
+        else { const int width = 1; call; d += LANES; }                                   \
+    }
+
+/* The same in strips of up to 8 vectors. A loop over a window's rows ends where the CPU cannot predict, so
+   it should run as seldom as possible. */
+#define FOR_WIDE_STRIPS(d, width, size, call)                            \
+    for (int d = 0; d < size; d += 8 * LANES) {                          \
+        int left = (size - d + LANES - 1) / LANES;                       \
+        if (left >= 8) { const int width = 8; call; }                    \
+        else if (left == 7) { const int width = 7; call; }               \
+        else WITH_CONSTANT(width, left, call);                           \
     }
 
 INLINE void lay_out(const uint32_t *masks, const int n, uint32_t present, int first, ivec *lanes) {
@@ -147,7 +156,7 @@ static void step(float *const *inputs, int count, const w2v_outputs *outputs, co
 }
 
 INLINE void pool_strip(float *const *rows, int count, int d, const int width, float *mean, float *copy) {
-    vec sums[4] = {0};
+    vec sums[8] = {0};
     for (int i = 0; i < count; i++) {
         UNROLL for (int w = 0; w < width; w++) sums[w] += load(rows[i] + d + w * LANES);
     }
@@ -158,12 +167,12 @@ INLINE void pool_strip(float *const *rows, int count, int d, const int width, fl
 }
 
 static void pool(float *const *rows, int count, int size, float *mean, float *copy) {
-    FOR_STRIPS(d, width, 4, size, pool_strip(rows, count, d, width, mean, copy));
+    FOR_WIDE_STRIPS(d, width, size, pool_strip(rows, count, d, width, mean, copy));
 }
 
 INLINE void spread_strip(float *const *rows, const float *rates, int count, int d, const int width,
                          const float *after, const float *before) {
-    vec change[4];
+    vec change[8];
     UNROLL for (int w = 0; w < width; w++) change[w] = load(after + d + w * LANES) - load(before + d + w * LANES);
     for (int i = 0; i < count; i++) {
         float *row = rows[i] + d, rate = rates[i];
@@ -173,7 +182,7 @@ INLINE void spread_strip(float *const *rows, const float *rates, int count, int 
 
 static void spread(float *const *rows, const float *rates, int count, int size, const float *after,
                    const float *before) {
-    FOR_STRIPS(d, width, 4, size, spread_strip(rows, rates, count, d, width, after, before));
+    FOR_WIDE_STRIPS(d, width, size, spread_strip(rows, rates, count, d, width, after, before));
 }
 
 enum { CELLS = 4, CELLS_AHEAD = 8 };

@@ -4,6 +4,7 @@ They run in a folder that holds the user's files under fixed names, and what INP
 """
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 INPUTS = {  # each is made when a job first names it
     "tiny.txt": "head -c 1000000 corpus.txt > tiny.txt",
@@ -11,6 +12,7 @@ INPUTS = {  # each is made when a job first names it
     "corpus.txt.gz": "gzip -1 < corpus.txt > corpus.txt.gz",
     "ids.txt": "peer random_text ids.txt 20000000 1000000",
     "lines.txt": "head -n 100000 corpus.txt > lines.txt",
+    "questions.txt": f"cp '{Path(__file__).parents[2]}/data/questions-words.txt' questions.txt",
     "tiny.bin": "w2v train tiny.txt -o tiny.bin",
     "corpus.bin": "w2v train corpus.txt -o corpus.bin",
     "corpus.vec": "w2v convert corpus.bin corpus.vec",
@@ -113,7 +115,10 @@ def queries(file: str, label: str) -> list[Job]:
             "`compute-accuracy`",
             f"compute-accuracy {file} 30000",
             f"w2v.compute_accuracy(w2v.load('{file}', limit=30000))",
-            {"gensim": f"peer accuracy {file}"},
+            {
+                "gensim": f"peer accuracy {file}",
+                "C": f"$C/word2vec-compute-accuracy {file} 30000 < questions.txt",
+            },
         ),
         Job(
             "`similarity`",
