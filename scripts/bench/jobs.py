@@ -200,6 +200,12 @@ JOBS = [
     ),
     training("CBOW, 1 epoch, tenfold", "-iter 1", "epochs=1", "epochs=1", "tenfold.txt"),
     *models("tiny.txt", ", tiny"),
+    Job(
+        "CBOW, 1 epoch, and 500 classes",
+        "train corpus.txt -o classes -classes 500 -iter 1 -threads 2",
+        "w2v.cluster(w2v.train('corpus.txt', epochs=1, threads=2), 500)",
+        {"C": "$C/word2vec -train corpus.txt -output classes -classes 500 -iter 1 -threads 2 -debug 0"},
+    ),
     phrases("corpus.txt", ""),
     phrases("tiny.txt", ", tiny"),
     phrases("tenfold.txt", ", tenfold"),
