@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import islice
 from typing import TypeVar
 
@@ -26,22 +27,33 @@ def ordered_map(
         yield from map(function, items)
         return
     pending: deque[Future[Result]] = deque()
-    pool = ThreadPoolExecutor(threads)
-    try:
+    with _pool(threads) as pool:
         for item in items:
             pending.append(pool.submit(function, item))
             if len(pending) > threads:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def ahead(items: Iterator[Item]) -> Iterator[Item]:
     """Makes the next item on another thread, while the caller uses this one."""
-    with ThreadPoolExecutor(1) as pool:
+    with _pool(1) as pool:
         coming: Future[list[Item]] = pool.submit(list, islice(items, 1))
         while made := coming.result():
             coming = pool.submit(list, islice(items, 1))
             yield made[0]
+
+
+@contextmanager
+def _pool(threads: int) -> Iterator[ThreadPoolExecutor]:
+    """For a generator. The garbage collector may close an abandoned one on any thread and under any lock,
+    where waiting for the pool could be waiting for ever."""
+    pool, is_abandoned = ThreadPoolExecutor(threads), False
+    try:
+        yield pool
+    except GeneratorExit:
+        is_abandoned = True
+        raise
+    finally:
+        pool.shutdown(wait=not is_abandoned, cancel_futures=True)

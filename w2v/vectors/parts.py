@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from w2v.archives import npy_header
 from w2v.errors import InputError, W2VWarning
-from w2v.inputs import BLOCK_BYTES, MAX_UNBROKEN_BYTES, Source, cut_blocks
+from w2v.inputs import BLOCK_BYTES, MAX_UNBROKEN_BYTES, PathLike, Source, cut_blocks, line_batches
 from w2v.limits import MAX_SIZE
 from w2v.parallel import ordered_map
 from w2v.vectors.decode import PADDING, parse_text, scan_binary
@@ -121,6 +121,24 @@ def read_npy(source: Source, head: bytes) -> tuple[Layout, Iterator[Part]]:
             rest = rest[whole * row_bytes :]
 
     return Layout("npy", size, count), parts(chain([stream.read()], iter(source.read, b"")))
+
+
+def with_words(parts: Iterator[Part], name: str, layout: Layout, path: PathLike) -> Iterator[Part]:
+    """Gives rows that are only numbers the words listed in `path`."""
+    lines = list(chain.from_iterable(line_batches(path, errors="surrogateescape")))
+    if layout.format == "tsv" and lines and "\t" in lines[0]:  # several columns come with a header
+        lines = [line.partition("\t")[0] for line in lines[1:]]
+    while lines and not lines[-1]:
+        lines.pop()
+    text = "".join(f"{line}\n" for line in lines).encode("utf-8", "surrogateescape")
+    spans, count = line_spans(text), 0
+    if layout.count in (None, len(spans)):  # a header shows a mismatch even to a limited reading
+        for part in parts:
+            start, count = count, count + len(part.table)
+            if count <= len(spans):
+                yield Part(np.frombuffer(text, np.uint8), spans[start:count], part.table)
+    if (count := count or layout.count or 0) != len(spans):
+        raise InputError(f"{name} has {count:,} rows, but {path} has {len(spans):,} words")
 
 
 def _binary_part(data: NDArray[np.uint8], size: int, spans: Numbers) -> Part:

@@ -2,21 +2,20 @@
 
 import warnings
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from w2v.errors import InputError, W2VWarning
-from w2v.inputs import PathLike, line_batches, open_sources
+from w2v.inputs import PathLike, open_sources
 from w2v.limits import MAX_SIZE, MAX_WORDS, check_choice, check_range
 from w2v.outputs import format_suffix
 from w2v.vectors.fasttext import MAGIC, read_model
 from w2v.vectors.formats import READABLE, WORD_LIST_SUFFIXES, Layout, detect, lacks_words, word_list_path
-from w2v.vectors.parts import Part, binary_parts, composed_parts, mapped_parts, read_npy, text_parts
+from w2v.vectors.parts import binary_parts, composed_parts, mapped_parts, read_npy, text_parts, with_words
 from w2v.vectors.subwords import Subwords
 from w2v.vectors.table import Table
-from w2v.words import Words, line_spans
+from w2v.words import Words
 
 HEAD_BYTES = 32 * MAX_SIZE  # enough for the longest row
 
@@ -71,7 +70,7 @@ class VectorFile:
                 raise InputError(
                     f"{self.name} holds only numbers{beside} `w2v convert --word-list` adds the words"
                 )
-            self._parts = self._with_words(self._parts, self.word_list)
+            self._parts = with_words(self._parts, self.name, self.layout, self.word_list)
 
     def tables(self) -> Iterator[Table]:
         count = 0
@@ -111,19 +110,3 @@ class VectorFile:
         if self.layout.format == "binary" and self.words.joined().count(b"\n") != len(self.words):
             row = next(row for row, word in enumerate(self.words, 1) if "\n" in word)
             raise InputError(f"{self.name} is damaged at row {row:,}, or its size is not {self.layout.size}")
-
-    def _with_words(self, parts: Iterator[Part], path: PathLike) -> Iterator[Part]:
-        lines = list(chain.from_iterable(line_batches(path, errors="surrogateescape")))
-        if self.layout.format == "tsv" and lines and "\t" in lines[0]:  # several columns come with a header
-            lines = [line.partition("\t")[0] for line in lines[1:]]
-        while lines and not lines[-1]:
-            lines.pop()
-        text = "".join(f"{line}\n" for line in lines).encode("utf-8", "surrogateescape")
-        spans, count = line_spans(text), 0
-        if self.layout.count in (None, len(spans)):  # a header shows a mismatch even to a limited reading
-            for part in parts:
-                start, count = count, count + len(part.table)
-                if count <= len(spans):
-                    yield Part(np.frombuffer(text, np.uint8), spans[start:count], part.table)
-        if (count := count or self.layout.count or 0) != len(spans):
-            raise InputError(f"{self.name} has {count:,} rows, but {path} has {len(spans):,} words")
