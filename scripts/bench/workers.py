@@ -14,6 +14,10 @@ MODES = {
     "cbow-ns": {},
     "skipgram-hs": {"skipgram": True, "hs": True, "negative": 0},
     "cbow-hs": {"hs": True, "negative": 0},
+    "skipgram-subwords": {"skipgram": True, "subwords": True},
+    "cbow-subwords": {"subwords": True},
+    "fast": {"preset": "fast"},
+    "best": {"preset": "best"},
 }
 mode_option = click.option("--mode", "modes", type=click.Choice(MODES), multiple=True, default=list(MODES))
 
@@ -41,13 +45,15 @@ def threads(corpus: Path, modes: list[str], rounds: int, count: int) -> None:
 @click.argument("corpus", type=FILE)
 @mode_option
 @click.option("--workers", "counts", type=int, multiple=True, default=[1, 8, 32, 64])
-@click.option("--sample", default=1e-3)
+@click.option("--sample", type=float)
 @click.option("--deterministic", is_flag=True, help="Score that mode, with its real threads.")
 @click.option("--seeds", default=1)
 def workers(corpus: Path, modes: list[str], counts: list[int], seeds: int, **options: object) -> None:
     """Score workers that take one chunk each in turn, as if each had a core."""
     import w2v
     from bench.turns import InTurn
+
+    options = {name: value for name, value in options.items() if value is not None}  # a preset keeps its own
 
     def score(mode: str, count: int, seed: int) -> float:
         with tempfile.TemporaryDirectory() as folder, patch("w2v.training.assembly.Crew", InTurn):
