@@ -54,7 +54,9 @@ limit_option = click.option("--limit", type=int, metavar="N", help="Read only th
 vectors_options = combined(
     click.argument("vectors", type=PATH),
     limit_option,
-    click.option("--format", type=click.Choice(READABLE), help="The format, if the content leaves a doubt."),
+    click.option(
+        "--format", type=click.Choice(READABLE), help="The format to read, if the content leaves a doubt."
+    ),
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON, one object to a line.")
 top_option = click.option("--top", default=10, type=click.IntRange(1), metavar="N", help="Answers per query.")
