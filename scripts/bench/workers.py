@@ -52,12 +52,11 @@ def workers(corpus: Path, modes: list[str], counts: list[int], seeds: int, **opt
     """Score workers that take one chunk each in turn, as if each had a core."""
     import w2v
     from bench.turns import InTurn
-
-    options = {name: value for name, value in options.items() if value is not None}  # a preset keeps its own
+    from w2v.cli.options import given
 
     def score(mode: str, count: int, seed: int) -> float:
         with tempfile.TemporaryDirectory() as folder, patch("w2v.training.assembly.Crew", InTurn):
-            w2v.train(corpus, f"{folder}/v.bin", threads=count, seed=seed, **options, **MODES[mode])
+            w2v.train(corpus, f"{folder}/v.bin", threads=count, seed=seed, **given(options), **MODES[mode])
             return float(run(f"peer accuracy {folder}/v.bin").stdout.strip("%\n"))
 
     for mode in modes:
