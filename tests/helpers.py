@@ -8,7 +8,7 @@ import numpy as np
 from w2v.corpus.prepare import prepare
 from w2v.corpus.text import Text
 from w2v.events import ignore
-from w2v.training.origin import Origin
+from w2v.models.word2vec.warm_start import Origin
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "data" / "sample.txt.xz"

@@ -5,7 +5,13 @@ from graphlib import TopologicalSorter
 
 from helpers import ROOT
 
-LAYERS = [["corpus", "vectors"], ["phrases", "analysis"], ["training"], ["cli"], ["__main__", "__init__"]]
+LAYERS = [
+    ["corpus", "vectors"],
+    ["phrases", "evaluate", "transform"],
+    ["plotting", "engine", "models"],
+    ["cli"],
+    ["__main__", "__init__"],
+]
 HEIGHTS = {name: height for height, names in enumerate(LAYERS, 1) for name in names}  # the rest is 0
 SOURCES = [path for path in (ROOT / "w2v").rglob("*.p*") if path.suffix in (".py", ".pyx", ".pxd")]
 IMPORTS = [

@@ -1,5 +1,25 @@
 """The errors that w2v raises. Each message is meant for the user, and names the remedy where there is one."""
 
+from collections.abc import Callable
+
+
+def _as_argument(name: str, value: object) -> str:
+    return name if value is None else f"{name}={value!r}"
+
+
+_spell: Callable[[str, object], str] = _as_argument
+
+
+def option(name: str, value: object = None) -> str:
+    """A setting as this user would type it, for messages: min_count=1 in Python, --min-count 1 in a shell."""
+    return _spell(name, value)
+
+
+def spell_options_with(spell: Callable[[str, object], str]) -> None:
+    """For the command line, which has its own spelling of each setting."""
+    global _spell
+    _spell = spell
+
 
 class W2VError(Exception):
     """The base of all of them."""

@@ -19,7 +19,7 @@ def peak(corpus: Path, threads: int) -> None:
     """Compare skip-gram's useful arithmetic with the peak, for the kernel in use (see W2V_KERNEL)."""
     import w2v
     from w2v import kernel
-    from w2v.training.epochs import run_epochs
+    from w2v.engine.loop import run_epochs
 
     here = Path(__file__).parent
     with tempfile.TemporaryDirectory() as folder:
@@ -41,6 +41,6 @@ def peak(corpus: Path, threads: int) -> None:
         click.echo(f"size {size}: {rate:.0f} GFLOP/s, {rate / most:.0%} of the peak")
         return end
 
-    with patch("w2v.training.run.run_epochs", timed):
+    with patch("w2v.models.word2vec.train.run_epochs", timed):
         for size in (100, 300):
             w2v.train(corpus, skipgram=True, size=size, threads=threads)

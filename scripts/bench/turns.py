@@ -8,11 +8,11 @@ import threading
 from collections.abc import Generator
 from itertools import cycle
 
-from w2v.training.crews import Crew
-from w2v.training.schedule import Epoch
+from w2v.engine.executors import Hogwild
+from w2v.engine.schedule import Epoch
 
 
-class InTurn(Crew):
+class InTurn(Hogwild):
     def run(self, epoch: Epoch, start: int, pause: threading.Event) -> Generator[int, None, None]:
         for at, worker in zip(range(start, len(epoch.chunks)), cycle(self.workers)):
             worker.run(epoch.chunks[at : at + 1], epoch.alphas[at : at + 1], epoch.seed)

@@ -55,7 +55,7 @@ def workers(corpus: Path, modes: list[str], counts: list[int], seeds: int, **opt
     from w2v.cli.options import given
 
     def score(mode: str, count: int, seed: int) -> float:
-        with tempfile.TemporaryDirectory() as folder, patch("w2v.training.assembly.Crew", InTurn):
+        with tempfile.TemporaryDirectory() as folder, patch("w2v.models.word2vec.build.Hogwild", InTurn):
             w2v.train(corpus, f"{folder}/v.bin", threads=count, seed=seed, **given(options), **MODES[mode])
             return float(run(f"peer accuracy {folder}/v.bin").stdout.strip("%\n"))
 

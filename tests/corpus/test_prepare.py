@@ -27,7 +27,7 @@ EXPECTED = CLEAN.replace("\n", " </s> ").strip()
 @pytest.fixture(params=[7, 1 << 20], ids=["tiny blocks", "one block"])
 def block_size(request, monkeypatch):
     monkeypatch.setattr("w2v.corpus.text.BLOCK_BYTES", request.param)
-    monkeypatch.setattr("w2v.inputs.Source.read.__defaults__", (request.param,))
+    monkeypatch.setattr("w2v.io.inputs.Source.read.__defaults__", (request.param,))
     monkeypatch.setattr("w2v.corpus.ids.BLOCK_IDS", request.param)
 
 

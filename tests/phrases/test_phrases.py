@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import w2v
 from helpers import as_text, shell, write
-from w2v.outputs import scratch_file
+from w2v.io.outputs import scratch_file
 from w2v.phrases.tally import tally
 
 UNITS = ["new york", "toronto maple leafs", "bank of america", "lord of the rings", *["of", "the"] * 9]
@@ -43,7 +43,7 @@ def reference(lines, threshold, min_count):
 def blocks(request, monkeypatch):
     if request.param == "tiny blocks":
         monkeypatch.setattr("w2v.corpus.text.BLOCK_BYTES", 13)
-        monkeypatch.setattr("w2v.inputs.Source.read.__defaults__", (13,))
+        monkeypatch.setattr("w2v.io.inputs.Source.read.__defaults__", (13,))
         monkeypatch.setattr("w2v.corpus.ids.BLOCK_IDS", 5)
         monkeypatch.setattr("w2v.phrases.tally.RUN_KEYS", 500)
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from w2v.vectors.encode import encode_rows
+from w2v.vectors.formats.encode import encode_rows
 
 
 def as_text(values, style="text"):

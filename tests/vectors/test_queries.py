@@ -4,8 +4,8 @@ from gensim.models import KeyedVectors
 
 import w2v
 from helpers import unit
-from w2v.vectors.search import search
-from w2v.vectors.table import Table
+from w2v.vectors.search.exact import search
+from w2v.vectors.storage.table import Table
 
 MATRIX = np.random.default_rng(0).standard_normal((3000, 13), np.float32)
 WORDS = [f"w{row}" for row in range(len(MATRIX))]

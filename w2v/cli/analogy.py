@@ -48,7 +48,7 @@ def analogy(
     if queries and not any(" " in query for query in queries):  # the words of one query
         queries = (" ".join(queries),)
 
-    from w2v.vectors.queries import parse_analogy
+    from w2v.vectors.search.queries import parse_analogy
     from w2v.vectors.vectors import load
 
     listed = listed_words(among, encoding, errors)

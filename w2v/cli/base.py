@@ -15,7 +15,7 @@ from typing import Any
 import click
 
 from w2v.cli.output import warn
-from w2v.errors import SettingError, W2VError, W2VWarning
+from w2v.errors import SettingError, W2VError, W2VWarning, spell_options_with
 
 
 class Command(click.Command):
@@ -32,6 +32,7 @@ class Command(click.Command):
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
         warnings.showwarning = lambda message, *_, **__: warn(str(message))
         warnings.simplefilter("always", W2VWarning)
+        spell_options_with(_as_option)
         return super().main(*args, **kwargs)
 
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
@@ -57,6 +58,11 @@ class Command(click.Command):
 
 class Group(Command, click.Group):
     pass
+
+
+def _as_option(name: str, value: object) -> str:
+    flag = f"--{name.replace('_', '-')}"
+    return flag if value is None or value is True else f"{flag} {value}"
 
 
 @contextmanager

@@ -12,10 +12,10 @@ from w2v.cli.base import Command
 from w2v.cli.options import PATH, codec_options, json_option, method_option, vectors_options
 from w2v.cli.output import shown, write, write_json
 from w2v.cli.queries import check_stdin
-from w2v.inputs import display_name
+from w2v.io.inputs import display_name
 
 if TYPE_CHECKING:
-    from w2v.analysis.accuracy import Accuracy, Score
+    from w2v.evaluate.analogies import Accuracy, Score
 
 
 @click.command(cls=Command, name="compute-accuracy")
@@ -53,7 +53,7 @@ def compute_accuracy(
       w2v compute-accuracy vectors.bin 30000
       w2v compute-accuracy vectors.bin --json < questions-phrases.txt
     """
-    from w2v.analysis import accuracy
+    from w2v.evaluate import analogies as accuracy
     from w2v.vectors.vectors import load
 
     if questions is None:

@@ -7,8 +7,8 @@ import click
 from w2v.cli.base import Command
 from w2v.cli.options import PATH, c_option, codec_options, vectors_options
 from w2v.cli.queries import check_stdin, listed_words
-from w2v.outputs import check_outputs
-from w2v.vectors.formats import WRITABLE
+from w2v.io.outputs import check_outputs
+from w2v.vectors.formats.detect import WRITABLE
 
 
 @click.command(cls=Command)
@@ -48,7 +48,7 @@ def convert(
     check_stdin(vectors, words, options["word_list"])
 
     from w2v.vectors import convert as library
-    from w2v.vectors.writing import output_files
+    from w2v.vectors.formats.writing import output_files
 
     check_outputs(output_files(output, options["to"]), [words])
     library.convert(vectors, output, words=listed_words(words, encoding, errors), **options)

@@ -41,7 +41,7 @@ def distance(
         raise click.UsageError("give either queries or --all")
     check_stdin(vectors, among, None if every or queries else "-")
 
-    from w2v.vectors.queries import Query, parse_sum
+    from w2v.vectors.search.queries import Query, parse_sum
     from w2v.vectors.vectors import load
 
     listed = listed_words(among, encoding, errors)

@@ -8,8 +8,8 @@ from w2v.cli.base import Command
 from w2v.cli.options import codec_options, normalise_options, vectors_options
 from w2v.cli.output import shown, warn
 from w2v.cli.queries import check_stdin
-from w2v.inputs import line_batches
-from w2v.outputs import open_output
+from w2v.io.inputs import line_batches
+from w2v.io.outputs import open_output
 
 
 @click.command(cls=Command)
@@ -40,8 +40,8 @@ def embed(
     """
     check_stdin(vectors, "-")
 
-    from w2v.analysis.embed import Embedder
-    from w2v.vectors.encode import encode_rows
+    from w2v.transform.embed import Embedder
+    from w2v.vectors.formats.encode import encode_rows
     from w2v.vectors.vectors import load
 
     embedder = Embedder(load(vectors, limit=limit, format=format), **options)

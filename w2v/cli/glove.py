@@ -7,7 +7,7 @@ import click
 from w2v.cli.base import Command
 from w2v.cli.models import memory_option, model_options, run_model
 from w2v.cli.options import c_option, corpus_options
-from w2v.training.options import GloveSettings
+from w2v.models.settings import GloveSettings
 
 
 @click.command(cls=Command)
@@ -29,6 +29,6 @@ def glove(**options: Any) -> None:
     Example:
       w2v glove corpus.txt -o vectors.bin --size 100 --window 10 --x-max 10 --iter 15
     """
-    from w2v.training import glove as library
+    from w2v.models.glove import train as library
 
     run_model(library.glove, options, "pairs")

@@ -7,7 +7,7 @@ import click
 from w2v.cli.base import Command
 from w2v.cli.models import memory_option, model_options, run_model
 from w2v.cli.options import PATH, c_option, corpus_options
-from w2v.training.options import WEIGHTINGS, LsaSettings
+from w2v.models.settings import WEIGHTINGS, LsaSettings
 
 
 @click.command(cls=Command)
@@ -29,6 +29,6 @@ def lsa(**options: Any) -> None:
       w2v lsa corpus.txt -o vectors.bin --size 100 --save-documents lines.bin
       w2v lsa corpus.txt -o vectors.bin --window 5
     """
-    from w2v.training import lsa as library
+    from w2v.models.lsa import train as library
 
     run_model(library.lsa, options)

@@ -8,7 +8,7 @@ import click
 
 from w2v.cli.options import PATH, c_option, c_switch, combined, given, take_level, take_paths
 from w2v.cli.progress import Reporter
-from w2v.training.options import ModelOptions
+from w2v.models.settings import ModelOptions
 
 
 def _bytes(text: str) -> int:

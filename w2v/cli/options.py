@@ -7,7 +7,7 @@ import click
 from click.core import ParameterSource
 
 from w2v.corpus.options import CorpusOptions
-from w2v.vectors.formats import READABLE
+from w2v.vectors.formats.detect import READABLE
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from w2v.outputs import open_output
+from w2v.io.outputs import open_output
 from w2v.printable import printable
 
 

@@ -8,10 +8,10 @@ from w2v.cli.base import Command
 from w2v.cli.options import PATH, c_option, corpus_options, given, take_level, take_paths
 from w2v.cli.progress import Reporter
 from w2v.cli.queries import check_stdin
-from w2v.columns import read_words
 from w2v.events import Progress
-from w2v.inputs import split_words
-from w2v.outputs import check_outputs
+from w2v.io.columns import read_words
+from w2v.io.inputs import split_words
+from w2v.io.outputs import check_outputs
 from w2v.phrases.settings import DEFAULT_THRESHOLDS, PhraseSettings
 
 

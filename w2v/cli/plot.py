@@ -5,8 +5,8 @@ import click
 from w2v.cli.base import Command
 from w2v.cli.options import PATH, c_option, codec_options, vectors_options
 from w2v.cli.queries import check_stdin
-from w2v.columns import read_word_pairs
-from w2v.outputs import check_outputs
+from w2v.io.columns import read_word_pairs
+from w2v.io.outputs import check_outputs
 
 
 @click.command(cls=Command)
@@ -46,8 +46,8 @@ def plot(
         raise click.UsageError("--map and --target go together")
     check_stdin(vectors, pairs, target)
 
-    from w2v.analysis.plotting import drawing
-    from w2v.analysis.translation.translator import Translator
+    from w2v.plotting import drawing
+    from w2v.transform.translation.translator import Translator
     from w2v.vectors.vectors import load
 
     drawing.check_plot(output)

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 import click
 
 from w2v.cli.output import complain, write_answers
-from w2v.columns import read_words
 from w2v.errors import InputError
-from w2v.inputs import line_batches
+from w2v.io.columns import read_words
+from w2v.io.inputs import line_batches
 from w2v.printable import printable
 
 Parsed = TypeVar("Parsed")

@@ -7,8 +7,8 @@ import click
 from w2v.cli.base import Command
 from w2v.cli.options import PATH, c_option, codec_options, vectors_options
 from w2v.cli.queries import check_stdin
-from w2v.columns import read_lexicon, read_word_pairs
-from w2v.outputs import check_outputs
+from w2v.io.columns import read_lexicon, read_word_pairs
+from w2v.io.outputs import check_outputs
 
 
 @click.command(cls=Command)
@@ -41,9 +41,9 @@ def retrofit(
         raise click.UsageError("give --lexicon, --synonyms or --antonyms")
     check_stdin(vectors, *paths)
 
-    from w2v.analysis import retrofit as library
+    from w2v.transform import retrofit as library
+    from w2v.vectors.formats.writing import output_files
     from w2v.vectors.vectors import load
-    from w2v.vectors.writing import output_files
 
     check_outputs(output_files(output, None), [vectors, *paths])
     readers: dict[str, Callable[..., Sequence[Sequence[str]]]]

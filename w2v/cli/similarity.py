@@ -10,10 +10,10 @@ from w2v.cli.options import PATH, codec_options, json_option, vectors_options
 from w2v.cli.output import complain, write_json, write_rows
 from w2v.cli.queries import check_stdin
 from w2v.errors import InputError, UnknownWordError
-from w2v.inputs import display_name
+from w2v.io.inputs import display_name
 
 if TYPE_CHECKING:
-    from w2v.analysis.similarity import Pair
+    from w2v.evaluate.similarity import Pair
     from w2v.vectors.vectors import Vectors
 
 
@@ -44,7 +44,7 @@ def similarity(
     files = files or ("-",)
     check_stdin(vectors, *files)
 
-    from w2v.analysis import similarity as library
+    from w2v.evaluate import similarity as library
     from w2v.vectors.vectors import load
 
     listed = [(display_name(path), library.read_pairs(path, encoding, errors)) for path in files]

@@ -11,10 +11,10 @@ from w2v.cli.options import PATH, c_option, c_switch, corpus_options, given, tak
 from w2v.cli.progress import Reporter
 from w2v.cli.queries import check_stdin, listed_words
 from w2v.events import Progress
-from w2v.inputs import list_files
-from w2v.outputs import check_outputs, write_numbered
-from w2v.training.presets import PRESETS
-from w2v.training.settings import DIRECTIONS, WINDOW_SHAPES, Settings
+from w2v.io.inputs import list_files
+from w2v.io.outputs import check_outputs, write_numbered
+from w2v.models.word2vec.presets import PRESETS
+from w2v.models.word2vec.settings import DIRECTIONS, WINDOW_SHAPES, Settings
 
 SECONDS = {"s": 1, "m": 60, "h": 3600}
 RUN_OPTIONS = ("checkpoint", "checkpoint_every", "resume", "save_context", "save_model", "log", "eval")
@@ -134,10 +134,10 @@ def run_training(
     if skipgram or cbow is not None:
         options["skipgram"] = not cbow
 
-    from w2v.analysis.accuracy import bundled_questions
-    from w2v.analysis.clustering import cluster
-    from w2v.training import run
-    from w2v.vectors.writing import output_files
+    from w2v.evaluate.analogies import bundled_questions
+    from w2v.models.word2vec import train as run
+    from w2v.transform.clustering import cluster
+    from w2v.vectors.formats.writing import output_files
 
     format = vector_format(binary, text_format)
     # The library cannot check the two files that only this command knows of: the word list and the classes.

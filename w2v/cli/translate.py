@@ -9,11 +9,11 @@ from w2v.cli.base import Command
 from w2v.cli.options import PATH, codec_options, given, json_option, limit_option, top_option
 from w2v.cli.output import write_json, write_rows
 from w2v.cli.queries import check_stdin, query_batches, serve
-from w2v.columns import read_word_pairs
-from w2v.outputs import check_outputs
+from w2v.io.columns import read_word_pairs
+from w2v.io.outputs import check_outputs
 
 if TYPE_CHECKING:
-    from w2v.analysis.translation.evaluation import Evaluation
+    from w2v.transform.translation.evaluation import Evaluation
 
 
 @click.command(cls=Command)
@@ -82,9 +82,9 @@ def translate(
     asks = bool(words) or not (test or save_map or export)
     check_stdin(source, target, dictionary, test, "-" if asks and not words else None)
 
-    from w2v.analysis.translation.translator import Translator
+    from w2v.transform.translation.translator import Translator
+    from w2v.vectors.formats.writing import output_files
     from w2v.vectors.vectors import load
-    from w2v.vectors.writing import output_files
 
     exported = [file for path in export or () for file in output_files(path, None)]
     check_outputs([save_map, *exported], [source, target, dictionary, saved, test])

@@ -16,7 +16,7 @@ from w2v.corpus.neighbours import Places
 from w2v.corpus.options import CorpusOptions
 from w2v.corpus.prepare import Prepared
 from w2v.events import Progress, Working
-from w2v.outputs import scratch_file
+from w2v.io.outputs import scratch_file
 from w2v.parallel import ordered_map, usable_cores
 
 Result = TypeVar("Result")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 
 from w2v.errors import SettingError
-from w2v.inputs import PathLike, check_codec
+from w2v.io.inputs import PathLike, check_codec
 from w2v.limits import MAX_THREADS, check_range
 from w2v.parallel import usable_cores
 

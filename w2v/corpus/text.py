@@ -9,7 +9,7 @@ from w2v.corpus.normalise import Normaliser
 from w2v.corpus.options import CorpusOptions
 from w2v.corpus.tokenise import Tokens, tokenise
 from w2v.errors import InputError
-from w2v.inputs import (
+from w2v.io.inputs import (
     BLOCK_BYTES,
     ENCODING_HINT,
     PathLike,

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from w2v.errors import InputError
-from w2v.inputs import PathLike, display_name, read_lines
-from w2v.outputs import write_numbered
+from w2v.io.inputs import PathLike, display_name, read_lines
+from w2v.io.outputs import write_numbered
 from w2v.words import END_OF_LINE, Words
 
 ENTRY = re.compile(r"([^ \t]+)[ \t]+([0-9]{1,18})")

@@ -10,14 +10,14 @@ from w2v.corpus.ids import parse
 from w2v.corpus.text import Corpus
 from w2v.errors import InputError
 from w2v.events import PhrasesFound, Progress, ignore
-from w2v.inputs import PathLike
-from w2v.outputs import check_outputs, open_output, scratch_file
+from w2v.io.inputs import PathLike
+from w2v.io.outputs import check_outputs, open_output, scratch_file
 from w2v.phrases.joining import Block, Joiner, Phrase, apply_passes, as_text
 from w2v.phrases.scan import TAIL, Role, list_pairs
 from w2v.phrases.settings import PhraseSettings
 from w2v.phrases.table import Phrases, open_text
 from w2v.phrases.tally import Counts, Keys, tally
-from w2v.vectors.lookup import Lookup
+from w2v.vectors.search.lookup import Lookup
 from w2v.words import END_OF_LINE, Words
 
 

@@ -8,13 +8,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from w2v.columns import number, read_rows
 from w2v.corpus.options import CorpusOptions
 from w2v.corpus.text import Corpus, Text
 from w2v.errors import InputError
 from w2v.events import Progress, Reading, ignore
-from w2v.inputs import PathLike, split_words
-from w2v.outputs import check_outputs, open_output
+from w2v.io.columns import number, read_rows
+from w2v.io.inputs import PathLike, split_words
+from w2v.io.outputs import check_outputs, open_output
 from w2v.phrases.joining import MOST_WORDS, Block, Joiner, Phrase, apply_passes, as_text
 from w2v.words import END_OF_LINE, Words
 

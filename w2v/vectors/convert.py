@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from w2v.inputs import PathLike
-from w2v.outputs import check_outputs
-from w2v.vectors.lookup import Lookup, fold
-from w2v.vectors.reading import VectorFile
-from w2v.vectors.table import Table
-from w2v.vectors.writing import Block, output_files, split, write_blocks
+from w2v.io.inputs import PathLike
+from w2v.io.outputs import check_outputs
+from w2v.vectors.formats.reading import VectorFile
+from w2v.vectors.formats.writing import Block, output_files, split, write_blocks
+from w2v.vectors.search.lookup import Lookup, fold
+from w2v.vectors.storage.table import Table
 from w2v.words import Words
 
 

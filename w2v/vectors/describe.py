@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from w2v.inputs import PathLike
-from w2v.vectors.reading import VectorFile
+from w2v.io.inputs import PathLike
+from w2v.vectors.formats.reading import VectorFile
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Description:
 def describe(path: PathLike, *, limit: int | None = None, format: str | None = None) -> Description:
     """Reads the whole file, so damage anywhere raises InputError."""
     file = VectorFile(path, limit=limit, format=format)
-    norms = np.concatenate([table.lengths for table in file.tables()])
+    norms = np.concatenate([table.norms for table in file.tables()])
     words = file.words.joined().decode("utf-8", "surrogateescape")
     return Description(
         format=file.layout.format,

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from w2v.parallel import ordered_map
-from w2v.vectors.gather import add_up
 from w2v.vectors.ngrams import hash_ngrams
-from w2v.vectors.table import Floats, Numbers
+from w2v.vectors.storage.gather import add_up
+from w2v.vectors.storage.table import Floats, Numbers
 from w2v.words import Words
 
 BLOCK_WORDS = 4096

@@ -8,18 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from w2v.errors import InputError, UnknownWordError
-from w2v.inputs import PathLike
-from w2v.outputs import check_outputs
+from w2v.io.inputs import PathLike
+from w2v.io.outputs import check_outputs
 from w2v.parallel import ahead
-from w2v.vectors.gather import gather
-from w2v.vectors.lookup import Lookup
-from w2v.vectors.queries import Query, padded, parse_analogy, parse_sum
-from w2v.vectors.reading import VectorFile
-from w2v.vectors.search import Found, search, search_combined
+from w2v.vectors.formats.reading import VectorFile
+from w2v.vectors.formats.writing import output_files, split, write_blocks
+from w2v.vectors.search.exact import Found, search, search_combined
+from w2v.vectors.search.lookup import Lookup
+from w2v.vectors.search.queries import Query, padded, parse_analogy, parse_sum
+from w2v.vectors.search.terms import Match, Terms
+from w2v.vectors.storage.gather import gather
+from w2v.vectors.storage.table import Floats, Numbers, Table
 from w2v.vectors.subwords import Subwords
-from w2v.vectors.table import Floats, Numbers, Table
-from w2v.vectors.terms import Match, Terms
-from w2v.vectors.writing import output_files, split, write_blocks
 from w2v.words import END_OF_LINE, Words
 
 BATCH = 8192  # queries searched together
@@ -190,7 +190,7 @@ def load(
     size = file.layout.size
     values, offsets, lengths = bytearray(), [], []
     for table in file.tables():
-        lengths.append(table.lengths)
+        lengths.append(table.norms)
         offsets.append(table.offsets if file.is_mapped else len(values) + 4 * size * np.arange(len(table)))
         if not file.is_mapped:
             values += table.values().data

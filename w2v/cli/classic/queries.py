@@ -10,7 +10,7 @@ from w2v.cli.classic.base import BYTES, ClassicCommand, require_file
 from w2v.cli.compute_accuracy import compute_accuracy as modern
 from w2v.cli.options import PATH
 from w2v.cli.output import shown, write
-from w2v.inputs import line_batches, split_words
+from w2v.io.inputs import line_batches, split_words
 
 if TYPE_CHECKING:
     from w2v.vectors.vectors import Vectors
@@ -86,7 +86,7 @@ def _find(vectors: "Vectors", words: list[str], unknown: int) -> list[int]:
 def _write_table(
     vectors: "Vectors", plus: list[int], minus: list[int], excluded: list[int], title: str, floor: int
 ) -> None:
-    from w2v.vectors.queries import Query
+    from w2v.vectors.search.queries import Query
 
     [found] = vectors.answer(vectors.terms(), [Query(plus, minus)], ROWS + len(excluded), "add", None)
     rows = [

@@ -1,0 +1,53 @@
+"""What happens on many cores, shown by workers that take one chunk each in turn."""
+
+import lzma
+from itertools import islice
+
+import numpy as np
+import pytest
+
+import w2v
+from bench.turns import InTurn
+from helpers import MODES, SAMPLE, purity, topic_lines
+
+
+def final_loss(corpus, monkeypatch, **options):
+    events = []
+    monkeypatch.setattr("w2v.models.word2vec.build.Hogwild", InTurn)
+    return w2v.train(corpus, size=16, progress=events.append, **options), events[-1].loss
+
+
+@pytest.fixture(scope="module")
+def zipf_topics():
+    """Topic words among very frequent ones that say nothing, as in prose."""
+    lines, random = np.array(topic_lines(30, 10, 40_000)), np.random.default_rng(1)
+    filler = np.minimum(random.zipf(1.5, lines.shape), 50).astype(str)
+    return np.where(random.random(lines.shape) < 0.5, filler, lines).tolist()
+
+
+@pytest.mark.parametrize("mode", [mode for mode in MODES if "both" not in mode])
+@pytest.mark.parametrize("sample", [0, 1e-3])
+def test_many_workers_learn_as_one_does(zipf_topics, mode, sample, monkeypatch):
+    monkeypatch.setattr("w2v.engine.merging.FEWEST_CHUNKS", 10)  # all workers, even in so short a run
+    _, alone = final_loss(zipf_topics, monkeypatch, threads=1, sample=sample, **MODES[mode])
+    for workers in (8, 32, 64):
+        vectors, loss = final_loss(zipf_topics, monkeypatch, threads=workers, sample=sample, **MODES[mode])
+        assert loss != alone
+        assert loss < alone * 1.1
+        assert purity(vectors) == 1
+
+
+def test_the_simulation_exposes_undamped_merging(zipf_topics, monkeypatch):
+    for name, value in {"FEWEST_CHUNKS": 10, "CURVATURE": 0, "TAKE": 1}.items():
+        monkeypatch.setattr(f"w2v.engine.merging.{name}", value)
+    with pytest.raises(w2v.DivergedError):
+        final_loss(zipf_topics, monkeypatch, threads=32, sample=0, skipgram=True)
+
+
+@pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
+def test_a_small_corpus_loses_nothing_to_many_workers(mode, monkeypatch):
+    with lzma.open(SAMPLE, "rt") as sample:
+        lines = [line.split() for line in islice(sample, 6500)]  # about 100,000 tokens
+    _, alone = final_loss(lines, monkeypatch, threads=1, **mode)
+    for workers in (8, 32, 64):
+        assert final_loss(lines, monkeypatch, threads=workers, **mode)[1] < alone * 1.01

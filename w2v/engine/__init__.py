@@ -1,0 +1,1 @@
+"""What every model shares: the schedule, the training loop, executors, replicas and checkpoints."""

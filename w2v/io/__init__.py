@@ -1,0 +1,1 @@
+"""Opening input and writing output, and all that differs between platforms."""

@@ -1,0 +1,47 @@
+"""The first and last steps of the models that are fitted to counts: GloVe and LSA."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from w2v.corpus.prepare import Prepared, prepare
+from w2v.corpus.text import Text
+from w2v.corpus.vocabulary import Vocabulary
+from w2v.engine.matrices import Matrix
+from w2v.events import Progress
+from w2v.io.inputs import PathLike
+from w2v.io.outputs import scratch_file, write_numbered
+from w2v.models.settings import ModelOptions
+from w2v.vectors.storage.table import Table
+from w2v.vectors.vectors import Vectors
+from w2v.words import END_OF_LINE
+
+
+@contextmanager
+def read_text(text: Text, options: ModelOptions, progress: Progress) -> Iterator[Prepared]:
+    def choose(found: Vocabulary) -> Vocabulary:
+        counts = found.counts.copy()
+        counts[max(found.words.find(END_OF_LINE), 0)] = 0  # where it does not end a line, it is still no word
+        return Vocabulary(found.words, counts).most_frequent(options.min_count, options.max_vocab)
+
+    with scratch_file(options.temp_dir) as file:
+        prepared = prepare(text, file, choose, progress)
+        prepared.require_pairs()
+        yield prepared
+
+
+def finish(
+    vocabulary: Vocabulary,
+    matrix: Matrix,
+    output: PathLike | None,
+    format: str | None,
+    save_vocab: PathLike | None,
+) -> Vectors:
+    """Saves the rows, but for the first: the line end has no vector in these models."""
+    vectors = Vectors(vocabulary.words.take(np.arange(1, len(vocabulary))), Table.of(matrix[1:]))
+    if output is not None:
+        vectors.save(output, format)
+    if save_vocab is not None:
+        write_numbered(save_vocab, vectors.words.joined(), vocabulary.counts[1:].tolist())
+    return vectors

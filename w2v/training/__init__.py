@@ -1,1 +1,0 @@
-"""From word ids to vectors."""

@@ -1,0 +1,1 @@
+"""From vectors to other vectors, classes and translations."""

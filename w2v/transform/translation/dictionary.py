@@ -1,0 +1,52 @@
+"""Word pairs, as rows of the two spaces."""
+
+import os
+from collections.abc import Iterable
+
+import numpy as np
+
+from w2v.errors import InputError
+from w2v.io.columns import read_word_pairs
+from w2v.io.inputs import PathLike
+from w2v.vectors.storage.table import Numbers
+from w2v.vectors.vectors import Vectors
+from w2v.words import END_OF_LINE
+
+Dictionary = PathLike | Iterable[tuple[str, str]]
+
+MOST_IDENTICAL = 20_000  # the vectors of rarer words would add more noise than evidence
+
+
+def read_dictionary(dictionary: Dictionary) -> list[tuple[str, str]]:
+    return read_word_pairs(dictionary) if isinstance(dictionary, str | os.PathLike) else list(dictionary)
+
+
+def known_pairs(pairs: list[tuple[str, str]], source: Vectors, target: Vectors) -> Numbers:
+    """The distinct pairs whose words both have vectors, sorted."""
+    rows = {(source.lookup.find(word), target.lookup.find(translation)) for word, translation in pairs}
+    return np.array(sorted(pair for pair in rows if -1 not in pair), np.int64).reshape(-1, 2)
+
+
+def identical_pairs(source: Vectors, target: Vectors) -> Numbers:
+    """The words that both spaces spell alike, the earliest first."""
+    rows = target.words.find_all(source.words).astype(np.int64)
+    shared = np.flatnonzero((rows >= 0) & (np.arange(len(rows)) != source.words.find(END_OF_LINE)))
+    shared = np.sort(shared[np.argsort(np.maximum(shared, rows[shared]), kind="stable")[:MOST_IDENTICAL]])
+    return np.column_stack([shared, rows[shared]])
+
+
+def require_enough(
+    rows: Numbers, listed: list[tuple[str, str]] | None, source: Vectors, target: Vectors
+) -> None:
+    needed, words = max(min(source.size, target.size) // 2, 10), len(np.unique(rows[:, 0]))
+    if words >= needed:
+        return
+    if listed is None:
+        raise InputError(f"the two files share only {words:,} words, and a map needs {needed}")
+    turned = len(known_pairs(listed, target, source)) > 2 * len(rows)
+    raise InputError(
+        f"only {len(rows):,} of {len(listed):,} pairs have vectors on both sides; they cover "
+        f"{words:,} source words, and a map needs {needed}"
+        + "; the columns seem to be the other way round"
+        * turned
+    )

@@ -1,6 +1,0 @@
-from w2v.vectors.table import Numbers
-
-class Spellings:
-    lengths: Numbers
-    def __init__(self, text: str) -> None: ...
-    def distances(self, mine: Numbers, other: Spellings, theirs: Numbers) -> Numbers: ...

@@ -1,0 +1,1 @@
+"""The files that vectors are read from and written to."""

@@ -1,0 +1,6 @@
+from w2v.vectors.storage.table import Numbers
+
+class Spellings:
+    lengths: Numbers
+    def __init__(self, text: str) -> None: ...
+    def distances(self, mine: Numbers, other: Spellings, theirs: Numbers) -> Numbers: ...
