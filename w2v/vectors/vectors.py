@@ -35,10 +35,16 @@ class Vectors:
 
     `v[word]` and `in` need the exact spelling. Queries also match across letter case and Unicode forms.
     With `subwords`, queries and `v[word]` also answer for words that are not `in` it.
+    `counts` says how often each word occurred in training. Files do not hold it, so theirs is None.
     """
 
     def __init__(
-        self, words: Sequence[str], matrix: ArrayLike | Table, subwords: Subwords | None = None
+        self,
+        words: Sequence[str],
+        matrix: ArrayLike | Table,
+        subwords: Subwords | None = None,
+        *,
+        counts: ArrayLike | None = None,
     ) -> None:
         if not isinstance(matrix, Table):
             matrix = np.array(matrix, np.float32, order="C")
@@ -51,6 +57,9 @@ class Vectors:
         if (row := matrix.first_not_finite()) is not None:
             raise InputError(f"the vector of {self.words[row]!r} is not finite")
         self.lookup, self.subwords = Lookup(self.words), subwords
+        self.counts: Numbers | None = None if counts is None else np.array(counts, np.int64)
+        if self.counts is not None and self.counts.shape != (len(self),):
+            raise InputError(f"counts of the shape {self.counts.shape} for {len(self):,} words")
 
     @property
     def size(self) -> int:
