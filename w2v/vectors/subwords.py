@@ -1,16 +1,14 @@
 """Vectors made from character n-grams (Bojanowski et al., 2017)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from w2v.arrays import Floats, Numbers
 from w2v.parallel import ordered_map
 from w2v.vectors.ngrams import hash_ngrams
-from w2v.vectors.storage.gather import add_up
-from w2v.vectors.storage.table import Floats, Numbers
+from w2v.vectors.storage.table import Table
 from w2v.words import Words
 
 BLOCK_WORDS = 4096
@@ -22,15 +20,16 @@ class Ngrams(NamedTuple):
     buckets: int = 0
 
 
-@dataclass(frozen=True)
 class Subwords:
-    """`offsets` has the place in `data` of a row for each word, and then of one for each bucket."""
+    """`table` has a row for each word, and then one for each bucket."""
 
-    words: Words
-    ngrams: Ngrams
-    data: NDArray[np.uint8]
-    offsets: Numbers
-    size: int
+    def __init__(self, words: Words, ngrams: Ngrams, table: Any, *placed: Any) -> None:
+        self.words, self.ngrams = words, ngrams
+        self.table: Table = Table(table, *placed) if placed else table
+
+    @property
+    def size(self) -> int:
+        return self.table.size
 
     def compose(self, words: Words) -> Floats:
         """For each word, the mean of its n-grams' rows and, if it has one, its own."""
@@ -38,7 +37,7 @@ class Subwords:
         own = self.words.find_all(words)
         rows = np.insert(buckets + np.int64(len(self.words)), starts[:-1][own >= 0], own[own >= 0])
         counts = np.diff(starts) + (own >= 0)
-        sums = add_up(self.data, self.offsets[rows], self.size, counts)
+        sums = self.table.sums(rows, counts)
         sums /= np.maximum(counts, 1).astype(np.float32)[:, None]
         return sums
 

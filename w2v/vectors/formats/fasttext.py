@@ -12,8 +12,7 @@ from w2v.io.inputs import BLOCK_BYTES, PathLike, Source, reading
 from w2v.io.outputs import open_output, scratch_file
 from w2v.limits import MAX_NGRAM, MAX_SIZE
 from w2v.vectors.formats.decode import scan_entries
-from w2v.vectors.storage.gather import gather
-from w2v.vectors.storage.table import Floats, Numbers
+from w2v.vectors.storage.table import Floats, Numbers, Table
 from w2v.vectors.subwords import Ngrams, Subwords
 from w2v.words import Words
 
@@ -106,9 +105,9 @@ def write_model(path: PathLike, model: Subwords, counts: Numbers, outputs: Float
     with open_output(path) as stream:
         stream.write(HEADER.pack(*header))
         stream.writelines(word + ENTRY.pack(count, 0) for word, count in entries)
-        stream.write(MATRIX.pack(False, len(model.offsets), size))
-        for at in range(0, len(model.offsets), step):
-            stream.write(gather(model.data, model.offsets[at : at + step], size).data)
+        stream.write(MATRIX.pack(False, len(model.table), size))
+        for at in range(0, len(model.table), step):
+            stream.write(model.table[at : at + step].values().data)
         stream.write(MATRIX.pack(False, words, size))
         for at in range(0, words, step):
             stream.write(outputs[at : at + step].tobytes() or bytes(4 * size * min(step, words - at)))
@@ -143,4 +142,4 @@ def _parse(file: mmap.mmap, name: str) -> Subwords:
     # Classifiers of version 11 were trained without n-grams, whatever their header says.
     max_n = 0 if (header.version, header.model) == (11, SUPERVISED) else header.max_n
     ngrams = Ngrams(header.min_n, max_n, header.buckets)
-    return Subwords(words, ngrams, data, start + 4 * size * np.arange(rows), size)
+    return Subwords(words, ngrams, Table(data, start + 4 * size * np.arange(rows), size))

@@ -124,3 +124,11 @@ class VectorFile:
         if self.layout.format == "binary" and self.words.joined().count(b"\n") != len(self.words):
             row = next(row for row, word in enumerate(self.words, 1) if "\n" in word)
             raise InputError(f"{self.name} is damaged at row {row:,}, or its size is not {self.layout.size}")
+
+
+def read_vectors(
+    path: PathLike, *, limit: int | None = None, format: str | None = None, word_list: PathLike | None = None
+) -> tuple[Words, Table, Subwords | None]:
+    """A whole file. Its rows stay in place where the format allows it."""
+    file = VectorFile(path, limit=limit, format=format, word_list=word_list, in_place=True)
+    return file.words, Table.concatenate(file.tables()), file.subwords

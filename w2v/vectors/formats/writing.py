@@ -9,7 +9,7 @@ from numpy.lib import format as npy
 
 from w2v.errors import InputError, SettingError
 from w2v.io.inputs import PathLike
-from w2v.io.outputs import format_suffix, is_terminal, open_output, scratch_file
+from w2v.io.outputs import check_outputs, format_suffix, is_terminal, open_output, scratch_file
 from w2v.limits import check_choice
 from w2v.parallel import ordered_map
 from w2v.vectors.formats.detect import BY_SUFFIX, NUMBER, WORD_LIST_SUFFIXES, WRITABLE, word_list_path
@@ -43,6 +43,11 @@ def output_files(path: PathLike | None, format: str | None) -> list[PathLike]:
         return []
     format = choose_format(path, format)
     return [path, word_list_path(path, format)] if format in WORD_LIST_SUFFIXES else [path]
+
+
+def write_vectors(path: PathLike, words: Words, table: Table, format: str | None = None) -> None:
+    check_outputs(output_files(path, format))
+    write_blocks(path, format, split(words, 0, table), table.size, len(table))
 
 
 def split(words: Words, first: int, table: Table) -> Iterable[Block]:

@@ -1,54 +1,188 @@
-"""Rows of floats wherever they lie: in a matrix, or between the words of a mapped file."""
+"""Vectors wherever they lie: in a matrix, or between the words of a mapped file."""
 
-from dataclasses import dataclass
-from typing import Any, Self
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any, Protocol, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from w2v.vectors.storage.gather import gather, measure
+from w2v.arrays import Bytes, Floats, Numbers, Selection
+from w2v.vectors.storage.rows import gather, measure, sum_groups
 
-Floats = NDArray[np.float32]
-Numbers = NDArray[np.int64]
-Selection = slice | NDArray[Any] | list[int]
+__all__ = ["Floats", "Numbers", "Selection", "Table", "normalise_rows"]
+
+INT8_PEAK = 127
 
 
-@dataclass(frozen=True)
+class Guard(Protocol):
+    def check(self) -> None: ...
+
+
 class Table:
-    data: NDArray[np.uint8]
-    offsets: Numbers
-    size: int
-    norms: Floats
+    """Rows of `size` values, held as float32, float16 or int8. Whatever is read from it is float32.
+
+    It never changes its rows, and reads them from any number of threads.
+    """
+
+    def __init__(
+        self,
+        data: Bytes,
+        offsets: Numbers,
+        size: int,
+        norms: Floats | None = None,
+        *,
+        dtype: DTypeLike = np.float32,
+        scales: Floats | None = None,
+        file: Guard | None = None,
+    ) -> None:
+        """For the formats, which know where rows lie. Row i is scales[i] times the values at offsets[i]."""
+        self.size, self.dtype = size, np.dtype(dtype)
+        self.data, self.offsets, self._norms, self._scales, self._file = data, offsets, norms, scales, file
 
     @classmethod
-    def within(cls, data: NDArray[np.uint8], offsets: Numbers, size: int) -> Self:
-        return cls(data, offsets, size, measure(data, offsets, size))
+    def within(cls, data: Bytes, offsets: Numbers, size: int) -> Self:
+        return cls(data, offsets, size)
 
     @classmethod
-    def of(cls, matrix: NDArray[Any]) -> Self:
-        count, size = matrix.shape
+    def of(cls, matrix: NDArray[Any], size: int | None = None) -> Self:
+        """The first `size` columns of `matrix`, or all. A contiguous float32 matrix is not copied."""
+        count, columns = matrix.shape
         data = np.ascontiguousarray(matrix, np.float32).reshape(-1).view(np.uint8)
-        return cls.within(data, np.arange(count) * (4 * size), size)
+        return cls(data, np.arange(count) * (4 * columns), size or columns)
+
+    @classmethod
+    def concatenate(cls, tables: Iterable[Self]) -> Self:
+        """The rows of one or more tables of one kind. Those of a mapped file stay in place; others are
+        copied as they come, so the tables never need to be in memory together."""
+        rest = iter(tables)
+        first = next(rest)
+        copied, offsets, norms, scales = bytearray(), [], [], []
+        for table in chain([first], rest):
+            norms.append(table.norms)
+            if table._scales is not None:
+                scales.append(table._scales)
+            if first._file:
+                offsets.append(table.offsets)
+            else:
+                offsets.append(len(copied) + np.arange(len(table)) * first._row_bytes)
+                copied += table.stored()[0].data
+        return cls(
+            first.data if first._file else np.frombuffer(copied, np.uint8),
+            np.concatenate(offsets),
+            first.size,
+            np.concatenate(norms),
+            dtype=first.dtype,
+            scales=np.concatenate(scales) if scales else None,
+            file=first._file,
+        )
 
     def __len__(self) -> int:
         return len(self.offsets)
 
     def __getitem__(self, rows: Selection) -> Self:
-        """Those rows, still in place."""
-        offsets, norms = np.ascontiguousarray(self.offsets[rows]), np.ascontiguousarray(self.norms[rows])
-        return type(self)(self.data, offsets, self.size, norms)
+        """Those rows, still in place. They may repeat."""
+        return type(self)(
+            self.data,
+            np.ascontiguousarray(self.offsets[rows]),
+            self.size,
+            _select(self._norms, rows),
+            dtype=self.dtype,
+            scales=_select(self._scales, rows),
+            file=self._file,
+        )
 
-    def values(self) -> Floats:
-        return gather(self.data, self.offsets, self.size)
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle or a deep copy holds each distinct row once, and nothing of a mapped file."""
+        _, firsts, places = np.unique(self.offsets, return_index=True, return_inverse=True)
+        data = self[firsts].stored()[0].reshape(-1).view(np.uint8)
+        return vars(self) | {"data": data, "offsets": places * self._row_bytes, "_file": None}
 
-    def normalised(self) -> Floats:
-        """The rows at length 1. A row of zeros stays so."""
-        return gather(self.data, self.offsets, self.size, self.norms)
+    @property
+    def norms(self) -> Floats:
+        """Measured at the first use, and then kept, also by selections."""
+        if self._norms is None:
+            norms = self._checked(measure(self.data, self.offsets, self.size, self.dtype.itemsize))
+            with np.errstate(over="ignore", invalid="ignore"):  # see first_not_finite
+                self._norms = norms if self._scales is None else norms * np.abs(self._scales)
+        return self._norms
 
     def first_not_finite(self) -> int | None:
         bad = np.flatnonzero(~np.isfinite(self.norms))
         return int(bad[0]) if len(bad) else None
 
+    def row(self, number: int) -> Floats:
+        rows = slice(number, number + 1)
+        scales = _select(self._scales, rows)
+        vector = gather(self.data, self.offsets[rows], self.size, self.dtype.itemsize, scales, None)
+        return self._checked(vector).reshape(self.size)
+
+    def values(self) -> Floats:
+        """A new matrix."""
+        return self._gather(None)
+
+    def normalised(self) -> Floats:
+        """A new matrix of the rows at length 1. A row of zeros stays so."""
+        return self._gather(self.norms)
+
+    def matrix(self) -> Floats:
+        """A read-only matrix. It is a copy, unless the rows already form one in memory."""
+        is_float_memory = self._file is None and self._scales is None and self.dtype == np.float32
+        is_dense = len(self.data) == self._row_bytes * len(self) and (np.diff(self.offsets) > 0).all()
+        if is_float_memory and is_dense:
+            matrix = self.data.view(np.float32).reshape(-1, self.size)
+        else:
+            matrix = self.values()
+        matrix.flags.writeable = False
+        return matrix
+
+    def sums(self, rows: NDArray[np.integer], counts: Numbers, weights: Floats | None = None) -> Floats:
+        """The sum of the first counts[0] of `rows`, of the next counts[1], and so on.
+
+        `weights` has a factor for each of `rows`.
+        """
+        if counts.sum() != len(rows):
+            raise ValueError(f"the counts add up to {counts.sum()}, for {len(rows)} rows")
+        if self._scales is not None:
+            weights = self._scales[rows] if weights is None else self._scales[rows] * weights
+        width = self.dtype.itemsize
+        return self._checked(sum_groups(self.data, self.offsets[rows], self.size, width, weights, counts))
+
+    def stored(self, dtype: DTypeLike | None = None) -> tuple[NDArray[Any], Floats | None]:
+        """A new matrix of `dtype`, by default the table's own; and for int8 each row's scale.
+
+        Rounding to int8 gives each row's largest value the full range.
+        """
+        dtype = self.dtype if dtype is None else np.dtype(dtype)
+        if dtype == self.dtype:
+            values = gather(self.data, self.offsets, self.size, dtype.itemsize, None, None)
+            return self._checked(values).astype(dtype, copy=False), self._scales
+        values = self.values()
+        if dtype != np.int8:
+            with np.errstate(over="ignore"):  # the caller knows the word to name
+                return values.astype(dtype, copy=False), None
+        scales = np.abs(values).max(axis=1) / np.float32(INT8_PEAK)
+        values /= np.where(scales > 0, scales, 1)[:, None]
+        return np.rint(values).clip(-INT8_PEAK, INT8_PEAK).astype(np.int8), scales
+
+    @property
+    def _row_bytes(self) -> int:
+        return self.size * self.dtype.itemsize
+
+    def _gather(self, divisors: Floats | None) -> Floats:
+        width = self.dtype.itemsize
+        return self._checked(gather(self.data, self.offsets, self.size, width, self._scales, divisors))
+
+    def _checked(self, result: Floats) -> Floats:
+        """What was just read is valid only if the file has still not changed."""
+        if self._file:
+            self._file.check()
+        return result
+
 
 def normalise_rows(matrix: NDArray[Any]) -> Floats:
     return Table.of(matrix).normalised()
+
+
+def _select(per_row: Floats | None, rows: Selection) -> Floats | None:
+    return None if per_row is None else np.ascontiguousarray(per_row[rows])

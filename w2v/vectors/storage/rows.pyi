@@ -1,0 +1,9 @@
+from w2v.arrays import Bytes, Floats, Numbers
+
+def gather(
+    data: Bytes, offsets: Numbers, size: int, width: int, scales: Floats | None, divisors: Floats | None
+) -> Floats: ...
+def measure(data: Bytes, offsets: Numbers, size: int, width: int) -> Floats: ...
+def sum_groups(
+    data: Bytes, offsets: Numbers, size: int, width: int, weights: Floats | None, counts: Numbers
+) -> Floats: ...
