@@ -1,3 +1,5 @@
+import pickle
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -24,3 +26,8 @@ def test_it_keeps_its_words_as_it_grows():
     assert [table.find(name) for name in names] == list(range(len(names)))
     assert table.take([5, 3]) == [names[5], names[3]]
     assert (table[-1], table[2:4]) == (names[-1], names[2:4])
+
+
+def test_words_can_be_pickled():
+    words = ["a", "żółw", "stray\udcff", "two\nlines"]
+    assert pickle.loads(pickle.dumps(Words(words))) == words

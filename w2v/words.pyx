@@ -188,6 +188,9 @@ cdef class Words:
     def __eq__(self, other):
         return list(self) == list(other) if isinstance(other, (Words, list)) else NotImplemented
 
+    def __reduce__(self):
+        return Words, (list(self),)
+
     def __repr__(self):
         return f"Words({self[:10]!r}{' ...' * (self.count > 10)})"
 
