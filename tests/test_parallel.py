@@ -12,7 +12,7 @@ from w2v import parallel
 )
 def test_abandoning_the_results_waits_for_no_thread(start, monkeypatch):
     """The garbage collector does this, perhaps while it holds what the threads need."""
-    monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
+    monkeypatch.setattr(parallel, "thread_count", lambda _=None: 2)
     began, released, ended = threading.Event(), threading.Event(), threading.Event()
 
     def work(item):

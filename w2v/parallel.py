@@ -1,28 +1,104 @@
-"""Threads for work that releases the GIL."""
+"""Threads for work that releases the GIL, and the limit on their number."""
 
-import os
+import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextvars import ContextVar
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from w2v.io.system import usable_cores as usable_cores
+from w2v.io.system import usable_memory as usable_memory
+from w2v.io.system import visible_cores
+from w2v.limits import MAX_THREADS, check_range
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
 
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+
+@contextmanager
+def thread_limit(threads: int | None) -> Iterator[None]:
+    """All work in this block, BLAS included, runs on at most `threads` threads.
+
+    None keeps the limit of the block around it, or else means the usable cores. A generator must not
+    yield inside the block, since the limit would then hold for its caller.
+    """
+    if threads is not None:
+        check_range("threads", threads, 1, MAX_THREADS)
+    with ExitStack() as stack:
+        stack.callback(_limit.reset, _limit.set(threads or _limit.get()))
+        if thread_count() < visible_cores():
+            stack.enter_context(_blas.limited_to(thread_count()))
+        yield
+
+
+def thread_count(threads: int | None = None) -> int:
+    """How many threads to share a piece of work among: `threads`, within the current `thread_limit`.
+
+    A number that the user gave may exceed a CPU quota. More threads than cores would only cost memory.
+    """
+    given = [number for number in (threads, _limit.get()) if number]
+    return min(*given, visible_cores()) if given else usable_cores()
+
+
+def one_blas_thread() -> AbstractContextManager[None]:
+    """For matrix products that already run on threads of our own."""
+    return _blas.limited_to(1)
+
+
+class _BlasThreads:
+    """BLAS has one setting for the whole process. While calls overlap, their lowest limit holds,
+    and the last to end restores the host program's setting."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()  # the garbage collector may close a generator while it is held
+        self.limits: list[int] = []
+        self.libraries: list[Any] = []
+        self.module_count = 0
+        self.host_threads: dict[str, int] = {}  # by library file
+
+    @contextmanager
+    def limited_to(self, threads: int) -> Iterator[None]:
+        try:
+            with self.lock:
+                self.limits.append(threads)
+                self._find_libraries()
+                self._apply()
+            yield
+        finally:
+            with self.lock:
+                self.limits.remove(threads)
+                self._apply()
+
+    def _find_libraries(self) -> None:
+        if self.module_count != len(sys.modules):  # the search takes milliseconds, and only imports add any
+            import numpy  # noqa: F401 (it loads its BLAS)
+            from threadpoolctl import ThreadpoolController
+
+            self.libraries = ThreadpoolController().select(user_api="blas").lib_controllers
+            self.module_count = len(sys.modules)
+
+    def _apply(self) -> None:
+        for library in self.libraries:
+            host_threads = self.host_threads.setdefault(library.filepath, library.num_threads)
+            library.set_num_threads(min([host_threads, *self.limits]))
+        if not self.limits:
+            self.host_threads.clear()
+
+
+_blas = _BlasThreads()
 
 
 def ordered_map(
     function: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None
 ) -> Iterator[Result]:
     """Like `map`, on threads. It reads only a little ahead, so memory stays bounded on endless input."""
-    threads = min(threads or usable_cores(), usable_cores())
+    threads = thread_count(threads)
     if threads == 1:
         yield from map(function, items)
         return
@@ -38,6 +114,9 @@ def ordered_map(
 
 def ahead(items: Iterator[Item]) -> Iterator[Item]:
     """Makes the next item on another thread, while the caller uses this one."""
+    if thread_count() == 1:
+        yield from items
+        return
     with _pool(1) as pool:
         coming: Future[list[Item]] = pool.submit(list, islice(items, 1))
         while made := coming.result():
@@ -45,11 +124,16 @@ def ahead(items: Iterator[Item]) -> Iterator[Item]:
             yield made[0]
 
 
+def thread_pool(threads: int) -> ThreadPoolExecutor:
+    """A pool whose threads keep the caller's `thread_limit`."""
+    return ThreadPoolExecutor(threads, initializer=_limit.set, initargs=(_limit.get(),))
+
+
 @contextmanager
 def _pool(threads: int) -> Iterator[ThreadPoolExecutor]:
     """For a generator. The garbage collector may close an abandoned one on any thread and under any lock,
     where waiting for the pool could be waiting for ever."""
-    pool, is_abandoned = ThreadPoolExecutor(threads), False
+    pool, is_abandoned = thread_pool(threads), False
     try:
         yield pool
     except GeneratorExit:

@@ -6,7 +6,7 @@ import pytest
 
 from helpers import write
 from w2v import OutputError
-from w2v.io.outputs import check_outputs, open_output
+from w2v.io.outputs import at_once, committing, open_output
 
 
 def test_a_failure_leaves_the_old_file_and_nothing_else():
@@ -27,8 +27,9 @@ def test_it_takes_over_what_a_killed_run_left():
 def test_two_writers_do_not_mix():
     with open_output("out") as stream:
         stream.write(b"first")
-        with pytest.raises(OutputError, match="another process"), open_output("out"):
-            pass
+        with at_once(), open_output("out") as other:
+            other.write(b"the second")
+        assert Path("out").read_text() == "the second"
     assert Path("out").read_text() == "first"
 
 
@@ -54,5 +55,5 @@ def test_links_and_permissions_survive():
 )
 def test_outputs_that_cannot_work_are_refused(outputs, message):
     os.link(write("in", "text"), "linked")
-    with pytest.raises(OutputError, match=message):
-        check_outputs(outputs, ["in"])
+    with pytest.raises(OutputError, match=message), committing(outputs, ["in"]):
+        pytest.fail("the work began")

@@ -8,7 +8,7 @@ import signal
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +16,18 @@ import click
 
 from w2v.cli.output import warn
 from w2v.errors import SettingError, W2VError, W2VWarning, spell_options_with
+from w2v.io.system import CLOSED_PIPE_STATUS, STOP_SIGNALS, visible_cores
+from w2v.parallel import thread_count, thread_limit
+
+THREADS_KEY = "w2v.threads"
 
 
 class Command(click.Command):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.context_settings = {"help_option_names": ["-h", "--help"], "show_default": True}
+        if not isinstance(self, click.Group) and all(param.name != "threads" for param in self.params):
+            self.params.append(_threads_option())
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # Idle BLAS threads otherwise spin for a tenth of a second after NumPy loads, on our cores.
@@ -29,7 +35,9 @@ class Command(click.Command):
         sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115 (the shell may have closed it)
         gc.set_threshold(1_000_000)  # commands make few cycles, and collecting is a tenth of a short run
         atexit.register(gc.freeze)
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
+        for number in STOP_SIGNALS:
+            if signal.getsignal(number) != signal.SIG_IGN:  # nohup ignores SIGHUP
+                signal.signal(number, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
         warnings.showwarning = lambda message, *_, **__: warn(str(message))
         warnings.simplefilter("always", W2VWarning)
         spell_options_with(_as_option)
@@ -42,7 +50,11 @@ class Command(click.Command):
             return super().parse_args(context, args)
 
     def invoke(self, context: click.Context) -> Any:
-        with _endings():
+        with _endings(), ExitStack() as stack:
+            if not isinstance(self, click.Group):
+                threads = context.params.get("threads", context.meta.get(THREADS_KEY))
+                _limit_blas_to_come(thread_count(threads))
+                stack.enter_context(thread_limit(threads))
             return super().invoke(context)
 
     def _refuse_unknown_options(self, context: click.Context, args: list[str]) -> None:
@@ -58,6 +70,25 @@ class Command(click.Command):
 
 class Group(Command, click.Group):
     pass
+
+
+def _threads_option() -> click.Option:
+    """For a command that does not declare its own. The limit reaches the library through `thread_limit`."""
+    return click.Option(
+        ["--threads", "-threads"],
+        type=int,
+        metavar="N",
+        show_default="the usable cores",
+        help="Use at most this many threads.",
+        expose_value=False,
+        callback=lambda context, _, threads: context.meta.update({THREADS_KEY: threads}),
+    )
+
+
+def _limit_blas_to_come(threads: int) -> None:
+    """NumPy and SciPy each bring a BLAS, which starts its threads as it loads."""
+    if "numpy" not in sys.modules and 0 < threads < visible_cores():
+        os.environ["OPENBLAS_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(threads)
 
 
 def _as_option(name: str, value: object) -> str:
@@ -79,4 +110,4 @@ def _endings() -> Iterator[None]:
         sys.exit(128 + signal.SIGINT)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again at exit
-        sys.exit(128 + signal.SIGPIPE)
+        sys.exit(CLOSED_PIPE_STATUS)

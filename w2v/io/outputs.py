@@ -1,52 +1,133 @@
-"""The one place that writes output: whole or not at all, compressed by its suffix."""
+"""The one place that writes output: whole or not at all, compressed by its suffix.
 
-import errno
-import fcntl
+A job declares its files with `committing`, and writes each with `open_output`.
+"""
+
 import io
 import os
-import shutil
 import sys
 import tempfile
+import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, cast
 
 from xopen import xopen
 
-from w2v.errors import OutputError
+from w2v.errors import OutputError, W2VWarning
 from w2v.io.inputs import PathLike
+from w2v.io.partial import PartialFile
+from w2v.io.signals import HeldSignals
+from w2v.io.system import FULL_DISK, descriptor_path, is_stream
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
-FULL_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+STDIN, STDOUT = 0, 1
+
+Paths = Iterable[PathLike | None]
+
+
+class _Job:
+    """The files of one command or call. Inputs and outputs are keyed by `_identity`."""
+
+    def __init__(self) -> None:
+        self.inputs: set[object] = set()
+        self.outputs: dict[object, PathLike] = {}
+        self.written: dict[PartialFile, PathLike] = {}
+
+    def declare(self, outputs: Paths, inputs: Paths) -> None:
+        self.inputs |= {_identity(path, STDIN) for path in inputs if path is not None}
+        declared: dict[object, PathLike] = {}
+        for path in outputs:
+            if path is not None:
+                with _writing(path):
+                    if (identity := _identity(path, STDOUT)) in declared:
+                        raise _clash(path, "another output")
+                declared[identity] = path
+        for identity, path in (self.outputs | declared).items():
+            if identity in self.inputs:
+                raise _clash(path, "an input")
+            if identity not in self.outputs:
+                _check_writable(path)
+        self.outputs |= declared
+
+    @contextmanager
+    def partial_file(self, path: PathLike) -> Iterator[PartialFile]:
+        """It joins the files to commit if the block ends without an error."""
+        target = Path(path).resolve()
+        if any(file.target == target for file in self.written):
+            raise _clash(path, "another output")
+        with ExitStack() as on_failure:
+            file = on_failure.enter_context(closing(PartialFile(target)))
+            yield file
+            os.fsync(file.descriptor)
+            self.written[file] = path
+            on_failure.pop_all()
+
+    def commit(self) -> None:
+        with HeldSignals():
+            # A copy can still fail for want of room, so copies go before any renaming.
+            for file in sorted(self.written, key=lambda file: not file.must_be_copied):
+                with _writing(self.written[file]):
+                    file.commit()
+
+    def close(self) -> None:
+        for file in self.written:
+            file.close()
+
+
+_current_job: ContextVar[_Job | None] = ContextVar("job", default=None)
+
+
+@contextmanager
+def committing(outputs: Paths, inputs: Paths = ()) -> Iterator[None]:
+    """A job that writes `outputs`. They appear together when the block ends, and after an error none does.
+
+    It fails at once if an output cannot be written, or would replace an input or another output.
+    A block inside another joins that one's job, and may declare its outputs again. None is skipped.
+    """
+    with _joined_job() as job:
+        job.declare(outputs, inputs)
+        yield
+
+
+@contextmanager
+def at_once() -> Iterator[None]:
+    """For a checkpoint: what is written in this block does not wait for the end of the job around it."""
+    with _as_current(None):
+        yield
+
+
+@contextmanager
+def _joined_job() -> Iterator[_Job]:
+    """The job in progress, or else one that is committed at the end of the block."""
+    if job := _current_job.get():
+        yield job
+        return
+    with closing(_Job()) as job, _as_current(job):
+        yield job
+        job.commit()
+
+
+@contextmanager
+def _as_current(job: _Job | None) -> Iterator[None]:
+    token = _current_job.set(job)
+    try:
+        yield
+    finally:
+        _current_job.reset(token)
+
+
+def check_outputs(outputs: Paths, inputs: Paths = ()) -> None:
+    """The checks of `committing` alone."""
+    _Job().declare(outputs, inputs)
 
 
 def format_suffix(path: PathLike) -> str:
     """The suffix that names the format: ".bin" for "vectors.bin.gz"."""
     path = Path(path)
     return Path(path.stem if path.suffix in COMPRESSED_SUFFIXES else path).suffix.lower()
-
-
-def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike | None] = ()) -> None:
-    """Fails before any work if an output cannot be written, or would replace an input or another output."""
-    taken = {_identity(path, sys.stdin): "an input" for path in inputs if path is not None}
-    for path in outputs:
-        if path is None:
-            continue
-        with _writing(path):
-            if (identity := _identity(path, sys.stdout)) in taken:
-                raise OutputError(f"cannot write {path}: it is also {taken[identity]}; choose another name")
-            taken[identity] = "another output"
-            if path == "-" or _is_stream(Path(path)):
-                continue
-            if Path(path).is_dir() or os.fspath(path).endswith("/"):
-                raise OutputError(f"cannot write {path}: it is a folder; give a file name")
-            if Path(path).suffix == ".zip":
-                raise OutputError(f"cannot write {path}: use one of {', '.join(COMPRESSED_SUFFIXES)}")
-            folder = Path(path).resolve().parent
-            if not folder.is_dir():
-                raise OutputError(f"cannot write {path}: the folder {folder} does not exist")
-            tempfile.TemporaryFile(dir=folder).close()
 
 
 def is_terminal(path: PathLike) -> bool:
@@ -60,21 +141,22 @@ def is_terminal(path: PathLike) -> bool:
 
 @contextmanager
 def open_output(path: PathLike, compress: bool = True) -> Iterator[IO[bytes]]:
-    """A stream whose content appears at `path` only if the block ends without an error."""
+    """A stream whose content appears at `path` when the job is committed, or else after the block."""
     with _writing(path):
         if path == "-":
             sys.stdout.flush()
-            yield sys.stdout.buffer
+            yield cast(IO[bytes], _Stdout())
             sys.stdout.buffer.flush()
-        elif _is_stream(Path(path)):
-            with Path(path).open("ab") as device:
+        elif is_stream(Path(path)):
+            with io.BufferedWriter(_NamedFile(path, "a", shown_as=path)) as device:
                 yield device
         else:
             suffix = Path(path).suffix
             compression = suffix[1:] if compress and suffix in COMPRESSED_SUFFIXES else None
             with (
-                _replacing(Path(path).resolve()) as descriptor,
-                io.BufferedWriter(io.FileIO(descriptor, "w", closefd=False)) as file,
+                _joined_job() as job,
+                job.partial_file(path) as partial,
+                io.BufferedWriter(_NamedFile(partial.descriptor, "w", shown_as=path)) as file,
                 xopen(file, "wb", threads=0, format=compression) as stream,
             ):
                 yield stream
@@ -82,16 +164,33 @@ def open_output(path: PathLike, compress: bool = True) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def open_live(path: PathLike) -> Iterator[Callable[[bytes], None]]:
-    """For a log, which is read while it grows: each write appears at once, and stays whatever follows."""
-    with _writing(path), ExitStack() as stack:
-        mode = "ab" if _is_stream(Path(path)) else "wb"
-        file = sys.stdout.buffer if path == "-" else stack.enter_context(Path(path).open(mode))
+    """For a log, which is read while it grows: each write appears at once, and stays whatever follows.
 
-        def write(data: bytes) -> None:
-            file.write(data)
-            file.flush()
+    A log that can no longer be written ends with a warning, since the job is worth more than its log.
+    """
+    with _writing(path):
+        file = None if path == "-" else Path(path).open("ab" if is_stream(Path(path)) else "wb")  # noqa: SIM115
+    has_failed = False
 
+    def write(data: bytes) -> None:
+        nonlocal has_failed
+        if has_failed:
+            return
+        try:
+            with _writing(path):
+                stream = file or sys.stdout.buffer
+                stream.write(data)
+                stream.flush()
+        except OutputError as error:
+            has_failed = True
+            warnings.warn(f"{error}; going on without the log", W2VWarning, stacklevel=2)
+
+    try:
         yield write
+    finally:
+        if file:
+            with suppress(OSError):  # closing tries a failed write again
+                file.close()
 
 
 def write_numbered(path: PathLike, words: bytearray, numbers: list[int]) -> None:
@@ -105,48 +204,65 @@ def scratch_file(folder: PathLike | None = None) -> Iterator[IO[bytes]]:
     """A file without a name, which the system removes however the process ends."""
     name = f"a temporary file in {folder or tempfile.gettempdir()}"
     with ExitStack() as stack:
-        stack.enter_context(_writing(name, only=FULL_DISK))  # other errors in the block are not this file's
+        stack.enter_context(_writing(name, only=FULL_DISK))  # for writes that go straight to the descriptor
         with _writing(name):
-            file = stack.enter_context(tempfile.TemporaryFile(dir=folder))
-        yield file
+            file = stack.enter_context(tempfile.TemporaryFile(dir=folder, buffering=0))
+        yield stack.enter_context(io.BufferedRandom(_NamedFile(file.fileno(), "r+", shown_as=name)))
 
 
-@contextmanager
-def _replacing(target: Path) -> Iterator[int]:
-    # The name is fixed, so the next run takes over what a killed one left. The lock keeps two runs apart.
-    partial = target.with_name(f".{target.name}.partial")
-    descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW, 0o666)
-    with io.FileIO(descriptor, "w") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise OutputError(f"cannot write {target}: another process is writing it") from None
-        try:
-            file.truncate()
-            if target.exists():
-                shutil.copymode(target, partial)
-            yield descriptor
-            os.fsync(descriptor)
-            partial.replace(target)
-        except BaseException:
-            partial.unlink(missing_ok=True)
-            raise
+class _NamedFile(io.FileIO):
+    """A failed write names this file, whichever others are open around it."""
+
+    def __init__(self, file: int | PathLike, mode: str, shown_as: PathLike) -> None:
+        super().__init__(file, mode, closefd=not isinstance(file, int))
+        self.shown_as = shown_as
+
+    def write(self, data: Any) -> int:
+        with _writing(self.shown_as):
+            return super().write(data)
 
 
-def _is_stream(path: Path) -> bool:
-    """Not a file to replace. /dev/stdout counts also when the shell has pointed it at one."""
-    return path.is_char_device() or path.is_fifo() or path.match("/dev/std*") or path.match("/dev/fd/*")
+class _Stdout(io.BufferedIOBase):
+    """Likewise for stdout, which stays open."""
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        with _writing("-"):
+            written = sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
+            return written
 
 
-def _identity(path: PathLike, standard: IO[str]) -> object:
+def _check_writable(path: PathLike) -> None:
+    with _writing(path):
+        if path == "-" or is_stream(Path(path)):
+            return
+        if Path(path).is_dir() or os.fspath(path).endswith(("/", os.sep)):
+            raise OutputError(f"cannot write {path}: it is a folder; give a file name")
+        if Path(path).suffix == ".zip":
+            raise OutputError(f"cannot write {path}: use one of {', '.join(COMPRESSED_SUFFIXES)}")
+        target = Path(path).resolve()
+        if not target.parent.is_dir():
+            raise OutputError(f"cannot write {path}: the folder {target.parent} does not exist")
+        with closing(PartialFile(target)) as trial:
+            trial.check_target()
+
+
+def _clash(path: PathLike, other: str) -> OutputError:
+    return OutputError(f"cannot write {path}: it is also {other}; choose another name")
+
+
+def _identity(path: PathLike, standard_descriptor: int) -> object:
     """Equal for two names of one regular file, also through links and shell redirection."""
-    file = Path(f"/dev/fd/{int(standard is sys.stdout)}" if path == "-" else path)
+    file = descriptor_path(standard_descriptor) if path == "-" else Path(path)
     if file.is_file():
         status = file.stat()
         return status.st_dev, status.st_ino
     if path == "-":
-        return standard
-    return object() if _is_stream(file) else file.resolve()
+        return standard_descriptor
+    return object() if is_stream(file) else file.resolve()
 
 
 @contextmanager

@@ -1,8 +1,10 @@
-"""Puts off Ctrl-C and SIGTERM until the state is saved."""
+"""Puts off Ctrl-C, SIGTERM and SIGHUP until the state is saved."""
 
 import signal
 import threading
 from typing import Any
+
+from w2v.io.system import STOP_SIGNALS
 
 
 class HeldSignals:
@@ -14,7 +16,7 @@ class HeldSignals:
 
     def __enter__(self) -> None:
         if threading.current_thread() is threading.main_thread():  # no other may set a handler
-            for number in (signal.SIGINT, signal.SIGTERM):
+            for number in (signal.SIGINT, *STOP_SIGNALS):
                 if signal.getsignal(number) not in (signal.SIG_IGN, None):
                     self._handlers[number] = signal.signal(number, self._hold)
 
