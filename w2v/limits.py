@@ -1,10 +1,10 @@
-"""The stated limits, and the checks of settings."""
+"""The stated limits, and the checks of a value against them."""
 
 import math
 from collections.abc import Collection
 from numbers import Integral, Real
 
-from w2v.errors import SettingError
+from w2v.errors import SettingError, option
 
 MAX_WORDS = 2**31 - 1
 MAX_SIZE = 65_536
@@ -17,13 +17,13 @@ LEAST_MEMORY = 1 << 20  # for counting pairs
 
 
 def check_range(name: str, value: float, low: float, high: float = math.inf) -> None:
-    """Requires low <= value <= high, and a whole number if `low` is one."""
-    whole = isinstance(low, int)
-    if not (isinstance(value, Integral if whole else Real) and low <= value <= high and value < math.inf):
+    """Requires low <= value <= high, and a whole number if `low` is one. `name` is the Python argument."""
+    kind, noun = (Integral, "whole number") if isinstance(low, int) else (Real, "number")
+    if not (isinstance(value, kind) and low <= value <= high and value < math.inf):
         limits = f"of at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
-        raise SettingError(f"{name} must be a {'whole ' * whole}number {limits}, not {value!r}")
+        raise SettingError(f"{option(name)} must be a {noun} {limits}, not {value!r}")
 
 
 def check_choice(name: str, value: str, choices: Collection[str]) -> None:
-    if value not in choices:
-        raise SettingError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    if not (isinstance(value, str) and value in choices):
+        raise SettingError(f"{option(name)} must be one of {', '.join(choices)}, not {value!r}")

@@ -73,7 +73,7 @@ def test_what_each_level_prints():
         ("-o v -size -threads 1", "-threads"),
         ("-o v -threads 0", "threads must be"),
         ("-o v -negative 0", "nothing to learn"),
-        ("-o v -iter 0", "iter"),
+        ("-o v -iter 0", "--epochs must be"),
         ("-o v -window 0", "window must be"),
         ("-o v -alpha nan", "alpha must be"),
         ("-o v -cbow 1 --skipgram", "contradicts"),

@@ -5,20 +5,24 @@ from typing import Any
 import click
 
 from w2v.cli.base import Command
-from w2v.cli.models import memory_option, model_options, run_model
-from w2v.cli.options import PATH, c_option, corpus_options
-from w2v.models.settings import WEIGHTINGS, LsaSettings
+from w2v.cli.help import grouped
+from w2v.cli.models import output_options, run_model, save_vocab_option
+from w2v.cli.options import PATH, corpus_arguments, setting_options
+from w2v.models.lsa.settings import LsaSettings
+from w2v.settings import OUTPUTS
 
 
 @click.command(cls=Command)
-@model_options
-@click.option(
-    "--weighting", type=click.Choice(WEIGHTINGS), default=LsaSettings.weighting, help="Of a word in a line."
+@output_options
+@save_vocab_option
+@grouped(
+    OUTPUTS,
+    click.option(
+        "--save-documents", type=PATH, help="Write a vector for each line of the text, under its number."
+    ),
 )
-@click.option("--save-documents", type=PATH, help="Also write a vector for each line, under its number.")
-@c_option("window", type=int, help="Use the PPMI of words this near each other, and not lines.")
-@memory_option
-@corpus_options
+@setting_options(LsaSettings)
+@corpus_arguments
 def lsa(**options: Any) -> None:
     """Learn vectors by latent semantic analysis.
 

@@ -6,13 +6,12 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from w2v.cli.declared import C_SWITCH, declared_option
+from w2v.cli.declared import PATH as PATH
+from w2v.cli.help import Decorator, grouped
 from w2v.corpus.options import CorpusOptions
+from w2v.settings import READING, RUNNING, Declared, declarations
 from w2v.vectors.formats.detect import READABLE
-
-Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
-
-# The library checks paths, so that Python callers get the same messages. This type only completes them.
-PATH = click.Path(allow_dash=True, readable=False)
 
 
 def combined(*decorators: Decorator) -> Decorator:
@@ -29,26 +28,20 @@ def c_option(name: str, *more: str, **attributes: Any) -> Decorator:
     return click.option(f"--{name}", f"-{name}", *more, **attributes)
 
 
-def _switch(value: str | bool) -> bool:
-    try:
-        return bool(int(value))
-    except ValueError:
-        raise ValueError(f"{value!r} is not 0 or 1") from None
-
-
 def c_switch(name: str, **attributes: Any) -> Decorator:
-    """A C option that takes 0 or 1. Without a value it means 1."""
-    return c_option(name, type=_switch, is_flag=False, flag_value=True, metavar="[0|1]", **attributes)
+    """A C option that takes 0 or 1."""
+    return c_option(name, **C_SWITCH, **attributes)
 
 
-codec_options = combined(
-    click.option("--encoding", default=CorpusOptions.encoding, help="The encoding of the text."),
-    click.option(
-        "--errors",
-        default=CorpusOptions.errors,
-        help="What to do with bytes outside it: strict, replace, ignore, or surrogateescape to keep them.",
-    ),
-)
+def setting_options(cls: type[Declared], *names: str) -> Decorator:
+    """The options for a class's settings: those named, or all. Pass their values on through `given`."""
+    declared = declarations(cls)
+    chosen = [declared[name] for name in names or declared]
+    return combined(*(declared_option(each) for each in chosen if not each.details.get("python_only")))
+
+
+codec_options = setting_options(CorpusOptions, "encoding", "errors")
+normalise_options = setting_options(CorpusOptions, "lowercase", "strip_punctuation")
 
 limit_option = click.option("--limit", type=int, metavar="N", help="Read only the first N words.")
 vectors_options = combined(
@@ -67,22 +60,26 @@ method_option = click.option(
     default="add",
     help="Add cosines, or multiply them (3CosMul).",
 )
-normalise_options = combined(
-    click.option("--lowercase", is_flag=True, help="Lower-case the text."),
-    click.option("--strip-punctuation", is_flag=True, help="Read punctuation, except _, as a space."),
-)
 
-corpus_options = combined(
+# What a command that reads a corpus takes besides its settings; `take_paths` and `take_level` read them.
+corpus_arguments = combined(
     click.argument("corpus", nargs=-1, type=PATH),
-    c_option("train", "more_corpus", type=PATH, multiple=True, help="The same as CORPUS."),
-    normalise_options,
-    codec_options,
-    c_option("min-count", default=CorpusOptions.min_count, help="Leave out words that occur less often."),
-    c_option("threads", type=int, show_default="the usable cores", help="Number of threads."),
-    click.option("--temp-dir", type=PATH, show_default="TMPDIR", help="Where the parsed text is kept."),
-    c_option("debug", default=2, help="0: silent; 1: a summary; 2: also progress."),
-    click.option("-q", "--quiet", is_flag=True, help="The same as -debug 0."),
+    grouped(
+        READING,
+        c_option("train", "more_corpus", type=PATH, multiple=True, help="The text to read, like CORPUS."),
+    ),
+    grouped(
+        RUNNING,
+        c_option(
+            "debug",
+            default=2,
+            metavar="N",
+            help="How much to report: 0 nothing, 1 a summary, 2 also progress.",
+        ),
+        click.option("-q", "--quiet", is_flag=True, help="Report only warnings and errors."),
+    ),
 )
+corpus_options = combined(setting_options(CorpusOptions), corpus_arguments)
 
 
 def take_level(options: dict[str, Any]) -> int:

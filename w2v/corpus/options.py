@@ -1,27 +1,47 @@
 """The settings shared by everything that reads a corpus."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 
-from w2v.errors import SettingError
 from w2v.io.inputs import PathLike, check_codec
-from w2v.limits import MAX_THREADS, check_range
+from w2v.limits import MAX_THREADS
 from w2v.parallel import usable_cores
+from w2v.settings import COMMON, READING, RUNNING, Declared, computed_setting, setting
 
 
 @dataclass(frozen=True, kw_only=True)
-class CorpusOptions:
-    encoding: str = "utf-8"
-    errors: str = "strict"
-    lowercase: bool = False
-    strip_punctuation: bool = False
-    min_count: int = 5
-    threads: int = field(default_factory=usable_cores)
-    temp_dir: PathLike | None = None
+class CorpusOptions(Declared):
+    encoding: str = setting("utf-8", "The encoding of the text.", group=READING, metavar="NAME")
+    errors: str = setting(
+        "strict",
+        "What to do with bytes that are not valid in the encoding: "
+        "strict (stop), replace, ignore, or surrogateescape (keep them).",
+        group=READING,
+        metavar="NAME",
+    )
+    lowercase: bool = setting(False, "Lower-case the text.", group=READING, inherited=True)
+    strip_punctuation: bool = setting(
+        False, "Read punctuation, except _, as a space.", group=READING, inherited=True
+    )
+    min_count: int = setting(
+        5, "Leave out words that occur fewer than N times.", group=COMMON, c_name="min-count"
+    )
+    threads: int = computed_setting(
+        usable_cores,
+        "Number of threads.",
+        low=1,
+        high=MAX_THREADS,
+        group=RUNNING,
+        c_name="threads",
+        shown_default="the usable cores",
+    )
+    temp_dir: PathLike | None = setting(
+        None,
+        "The folder for temporary files, such as the parsed text.",
+        group=RUNNING,
+        shown_default="TMPDIR",
+        recorded=False,
+    )
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         check_codec(self.encoding, self.errors)
-        check_range("min-count", self.min_count, 0)
-        check_range("threads", self.threads, 1, MAX_THREADS)
-        for switch in fields(self):
-            if switch.type is bool and (value := getattr(self, switch.name)) not in (True, False):
-                raise SettingError(f"{switch.name} must be True or False, not {value!r}")

@@ -12,6 +12,8 @@ from w2v.cli.train import run_training, train
 from w2v.events import Counted, Event, PhrasesFound, Progress, Training
 from w2v.parallel import usable_cores
 
+C_EPOCHS = 5  # however small the corpus
+
 
 @click.command(cls=ClassicCommand, params=list(train.params), defaults={"binary": False})
 def word2vec(**options: Any) -> None:
@@ -23,7 +25,10 @@ def word2vec(**options: Any) -> None:
     """
     paths, progress = _start(options)
     require_file(options["read_vocab"], "Vocabulary file not found", 1)
-    run_training(paths, progress, "c-text", **options)
+    defaults: dict[str, Any] = {"keep_untrained": True}
+    if options["preset"] is None:
+        defaults["epochs"] = C_EPOCHS
+    run_training(paths, progress, "c-text", defaults, **options)
 
 
 @click.command(cls=ClassicCommand, params=list(phrases.params))
