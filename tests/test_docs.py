@@ -12,7 +12,7 @@ from w2v.cli import main
 MANUAL = "".join(path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md"))
 
 
-@pytest.mark.parametrize("command", main.commands.values(), ids=main.commands)
+@pytest.mark.parametrize("command", [main.get_command(None, name) for name in main.names], ids=main.names)
 def test_every_command_and_option_is_documented(command):
     assert f"w2v {command.name}" in MANUAL
     options = [param.opts for param in command.params if isinstance(param, click.Option)]

@@ -1,73 +1,50 @@
 """Train, query and evaluate word vectors."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from w2v.errors import (
-    DivergedError,
-    InputError,
-    OutputError,
-    SettingError,
-    UnknownWordError,
-    W2VError,
-    W2VWarning,
-)
+__version__ = "0.2.0"
 
-if TYPE_CHECKING:
-    from w2v.evaluate.analogies import compute_accuracy as compute_accuracy
-    from w2v.evaluate.similarity import similarity as similarity
-    from w2v.models.glove.train import glove as glove
-    from w2v.models.lsa.train import lsa as lsa
-    from w2v.models.word2vec.settings import Settings as Settings
-    from w2v.models.word2vec.train import train as train
-    from w2v.phrases.find import find_phrases as find_phrases
-    from w2v.phrases.table import Phrases as Phrases
-    from w2v.plotting.drawing import plot as plot
-    from w2v.transform.clustering import cluster as cluster
-    from w2v.transform.embed import embed as embed
-    from w2v.transform.retrofit import retrofit as retrofit
-    from w2v.transform.translation.translator import Translator as Translator
-    from w2v.vectors.convert import convert as convert
-    from w2v.vectors.describe import describe as describe
-    from w2v.vectors.vectors import Vectors as Vectors
-    from w2v.vectors.vectors import load as load
-
-__version__ = "0.1.0"
-
-# Imported on first use, so that `w2v --help` does not wait for NumPy.
-_MODULES = {
-    "Settings": "w2v.models.word2vec.settings",
-    "Vectors": "w2v.vectors.vectors",
-    "compute_accuracy": "w2v.evaluate.analogies",
-    "convert": "w2v.vectors.convert",
-    "describe": "w2v.vectors.describe",
-    "embed": "w2v.transform.embed",
-    "load": "w2v.vectors.vectors",
-    "similarity": "w2v.evaluate.similarity",
-    "cluster": "w2v.transform.clustering",
-    "find_phrases": "w2v.phrases.find",
-    "Phrases": "w2v.phrases.table",
-    "Translator": "w2v.transform.translation.translator",
-    "plot": "w2v.plotting.drawing",
+# Each public name and its module, which is imported on first use, so that `w2v --help` does not wait for
+# NumPy. Editors and mypy read __init__.pyi, which scripts/generate-stub writes from this table.
+_HOMES = {
     "train": "w2v.models.word2vec.train",
+    "Settings": "w2v.models.word2vec.settings",
     "glove": "w2v.models.glove.train",
     "lsa": "w2v.models.lsa.train",
+    "find_phrases": "w2v.phrases.find",
+    "Phrases": "w2v.phrases.table",
+    "load": "w2v.vectors.vectors",
+    "Vectors": "w2v.vectors.vectors",
+    "convert": "w2v.vectors.convert",
+    "describe": "w2v.vectors.describe",
+    "compute_accuracy": "w2v.evaluate.analogies",
+    "similarity": "w2v.evaluate.similarity",
+    "cluster": "w2v.transform.clustering",
+    "embed": "w2v.transform.embed",
     "retrofit": "w2v.transform.retrofit",
+    "Translator": "w2v.transform.translation.translator",
+    "plot": "w2v.plotting.drawing",
+    "DivergedError": "w2v.errors",
+    "InputError": "w2v.errors",
+    "OutputError": "w2v.errors",
+    "SettingError": "w2v.errors",
+    "UnknownWordError": "w2v.errors",
+    "W2VError": "w2v.errors",
+    "W2VWarning": "w2v.errors",
 }
+_PUBLIC_MODULES = ["events"]
 
-__all__ = [
-    "DivergedError",
-    "InputError",
-    "OutputError",
-    "SettingError",
-    "UnknownWordError",
-    "W2VError",
-    "W2VWarning",
-]
-__all__ += _MODULES
+__all__ = [*_HOMES, *_PUBLIC_MODULES]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
+    if name in _PUBLIC_MODULES:
+        return import_module(f"w2v.{name}")
+    if name not in _HOMES:
         raise AttributeError(f"module 'w2v' has no attribute {name!r}")
-    return getattr(import_module(_MODULES[name]), name)
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

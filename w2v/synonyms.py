@@ -50,6 +50,14 @@ FASTTEXT = {
     "verbose": Synonym("debug"),
 }
 SYNONYMS = GENSIM | FASTTEXT
+FASTTEXT_COMMANDS = {
+    "skipgram": "train --skipgram --subwords",
+    "cbow": "train --subwords",
+    "nn": "distance",
+    "analogies": "analogy",
+    "print-word-vectors": "embed",
+    "print-sentence-vectors": "embed",
+}
 # Every function that has settings takes these too, in its own signature.
 ARGUMENTS = ("corpus", "progress")
 

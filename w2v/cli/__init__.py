@@ -3,21 +3,14 @@
 import click
 
 from w2v import __version__
-from w2v.cli.analogy import analogy
-from w2v.cli.base import Group
-from w2v.cli.compute_accuracy import compute_accuracy
-from w2v.cli.convert import convert
-from w2v.cli.distance import distance
-from w2v.cli.embed import embed
-from w2v.cli.glove import glove
-from w2v.cli.info import info
-from w2v.cli.lsa import lsa
-from w2v.cli.phrases import phrases
-from w2v.cli.plot import plot
-from w2v.cli.retrofit import retrofit
-from w2v.cli.similarity import similarity
-from w2v.cli.train import train
-from w2v.cli.translate import translate
+from w2v.cli.group import Group
+
+COMMANDS = {
+    "Learn vectors from text": ["train", "glove", "lsa", "phrases"],
+    "Use vectors": ["distance", "analogy", "embed", "translate", "plot"],
+    "Evaluate vectors": ["compute-accuracy", "similarity"],
+    "Inspect and change vector files": ["info", "convert", "retrofit"],
+}
 
 
 def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
@@ -28,25 +21,7 @@ def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> 
         context.exit()
 
 
-COMMANDS = [
-    train,
-    glove,
-    lsa,
-    retrofit,
-    phrases,
-    distance,
-    analogy,
-    compute_accuracy,
-    similarity,
-    embed,
-    convert,
-    info,
-    translate,
-    plot,
-]
-
-
-@click.group(cls=Group, commands=COMMANDS, name="w2v")
+@click.group(cls=Group, sections=COMMANDS, name="w2v")
 @click.option(
     "--version",
     is_flag=True,
@@ -56,4 +31,12 @@ COMMANDS = [
     help="Show the version and the kernel in use (W2V_KERNEL picks another).",
 )
 def main() -> None:
-    """Train, query and evaluate word vectors."""
+    """Train, query and evaluate word vectors.
+
+    \b
+    Example:
+      w2v train corpus.txt -o vectors.bin
+      w2v distance vectors.bin france
+
+    `w2v COMMAND --help` lists a command's options.
+    """

@@ -19,12 +19,13 @@ from w2v.cli.options import (
 from w2v.cli.progress import Reporter
 from w2v.cli.queries import check_stdin, listed_words
 from w2v.events import Progress
-from w2v.io.inputs import list_files
-from w2v.io.outputs import check_outputs, write_numbered
+from w2v.io.outputs import committing, write_numbered
 from w2v.models.word2vec.settings import RunOptions, Settings
 from w2v.settings import MODEL, OUTPUTS
 
-RUN_OPTIONS = ("checkpoint", "checkpoint_every", "resume", "save_context", "save_model", "log", "eval")
+OTHER_RESULTS = ("checkpoint", "save_context", "save_model")  # each is reason enough to train
+WATCHING = ("checkpoint_every", "resume", "log", "eval")
+INPUTS = ("read_vocab", "init_vectors", "continue_from", "eval")
 
 
 @click.command(cls=Command)
@@ -54,9 +55,7 @@ def train(**options: Any) -> None:
       w2v train books/ -o vectors.bin --lowercase --strip-punctuation
       w2v train -train corpus.txt -output vectors.bin -cbow 0 -size 200 -binary 1
     """
-    if not any(
-        options[name] for name in ("output", "save_vocab", "checkpoint", "save_context", "save_model")
-    ):
+    if not any(options[name] for name in ("output", "save_vocab", *OTHER_RESULTS)):
         raise click.UsageError("name a file for the vectors with -o, or for the words with -save-vocab")
     with Reporter(take_level(options)) as progress:
         run_training(take_paths(options), progress, "text", {}, **options)
@@ -77,33 +76,36 @@ def run_training(
     keep_words: str | None,
     **options: Any,
 ) -> None:
+    """`text_format` is what -binary 0 writes. `defaults` stand in for options that were not typed."""
     if cbow and skipgram:
         raise click.UsageError("--skipgram contradicts -cbow 1")
-    inputs = [keep_words, *map(options.get, ("read_vocab", "init_vectors", "continue_from", "eval"))]
-    check_stdin(*paths, *inputs)
+    check_stdin(*paths, keep_words, *map(options.get, INPUTS))
     kept = listed_words(keep_words, options["encoding"], options["errors"])
     options = defaults | given(options) | {"keep_words": kept or (), "progress": progress}
     if skipgram or cbow is not None:
         options["skipgram"] = not cbow
 
     from w2v.evaluate.analogies import bundled_questions
-    from w2v.models.word2vec import train as run
-    from w2v.transform.clustering import cluster
-    from w2v.vectors.formats.writing import output_files
+    from w2v.models.word2vec import train as library
 
-    format = vector_format(binary, text_format)
-    # The library cannot check the two files that only this command knows of: the word list and the classes.
-    outputs = [
-        *([output] if classes else output_files(output, format)),
-        *output_files(options.get("save_context"), format),
-        *map(options.get, ("save_vocab", "save_model", "checkpoint", "log")),
-    ]
-    check_outputs(outputs, [*list_files(paths), *inputs])
     if options.get("eval") == "words":
         options["eval"] = bundled_questions()
-    if output is None and not any(name in options for name in RUN_OPTIONS):
-        run.count_words(paths, **options)
-        return
-    vectors = run.train(paths, None if classes else output, format=format, eos=eos, **options)
-    if classes and output is not None:
+    with committing([], [keep_words]):
+        if output is None and not any(name in options for name in (*OTHER_RESULTS, *WATCHING)):
+            library.count_words(paths, **options)
+            return
+        options |= {"format": vector_format(binary, text_format), "eos": eos}
+        if classes and output is not None:
+            _write_classes(paths, output, classes, options)
+        else:
+            library.train(paths, output, **options)
+
+
+def _write_classes(paths: list[str], output: str, classes: int, options: dict[str, Any]) -> None:
+    from w2v.models.word2vec.train import train
+    from w2v.transform.clustering import cluster
+
+    # The library does not know of this output, so it is declared beside those that it could clash with.
+    with committing([output, *map(options.get, ("save_vocab", "log", *OTHER_RESULTS))]):
+        vectors = train(paths, **options)
         write_numbered(output, vectors.words.joined(), cluster(vectors, classes).tolist())

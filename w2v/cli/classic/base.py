@@ -8,12 +8,13 @@ from w2v.cli.base import Command
 from w2v.cli.output import write
 
 BYTES = {"errors": "surrogateescape"}  # words pass through, whatever their encoding
+PROSE = {"input_format": "text"}  # a corpus is never taken for a table or refused as binary
 
 
 class ClassicCommand(Command):
     def __init__(self, *args: Any, defaults: dict[str, Any] | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.context_settings["default_map"] = BYTES | (defaults or {})
+        self.context_settings["default_map"] = BYTES | PROSE | (defaults or {})
 
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         if not args and not context.resilient_parsing:

@@ -19,6 +19,8 @@ C_EPOCHS = 5  # however small the corpus
 def word2vec(**options: Any) -> None:
     """Learn word vectors from text: `w2v train`, with the C tool's output.
 
+    As in the C tool, -iter is 5 however small the corpus, and any bytes are text.
+
     \b
     Example:
       word2vec -train corpus.txt -output vectors.bin -size 200 -binary 1
