@@ -83,7 +83,7 @@ def test_files_folders_and_token_lists():
 @pytest.mark.parametrize("encoding", ["latin-1", "utf-16", "utf-16-le", "utf-16-be"])
 def test_other_encodings(encoding, block_size):
     path = write("text", ("café au lait\n" * 5).encode(encoding))
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="name its encoding"):
         read(path)
     assert read(path, encoding=encoding) == " ".join(["café au lait </s>"] * 5)
 

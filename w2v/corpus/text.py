@@ -11,13 +11,12 @@ from w2v.corpus.tokenise import Tokens, tokenise
 from w2v.errors import InputError
 from w2v.io.inputs import (
     BLOCK_BYTES,
-    ENCODING_HINT,
     PathLike,
-    cut_blocks,
     display_name,
     list_files,
     open_sources,
 )
+from w2v.io.lines import cut_blocks, encoding_hint, utf8_blocks
 from w2v.parallel import ordered_map
 from w2v.words import END_OF_LINE, Words
 
@@ -66,13 +65,13 @@ class Text:
         if position >= 0:
             word = bytes(joined[joined.rfind(b"\n", 0, position) + 1 : joined.find(b"\n", position)])
             raise InputError(
-                f"{self.name} is not UTF-8: it has the word {repr(word[:60])[1:]}; {ENCODING_HINT}"
+                f"{self.name} is not UTF-8: it has the word {repr(word[:60])[1:]}; {encoding_hint()}"
             )
 
     def _read_files(self) -> Iterator[bytes]:
         for source in chain.from_iterable(map(open_sources, self.files)):
             last = b"\n"
-            for piece in source.utf8_blocks(self.options.encoding, self.options.errors):
+            for piece in utf8_blocks(source, self.options.encoding, self.options.errors):
                 last = piece[-1:] or last
                 yield piece
             if last != b"\n":  # also after CR, or a LF that opens the next file would pair with it

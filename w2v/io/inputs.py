@@ -1,37 +1,44 @@
-"""The one place that opens input: files, folders and stdin; plain, compressed or zipped."""
+"""The one place that opens input: files, folders and stdin; plain, compressed or in an archive."""
 
-import codecs
 import io
 import os
+import re
 import shutil
 import sys
 import tempfile
-import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path, PurePosixPath
-from typing import IO, cast
+from typing import IO, Any, cast
 
-from xopen import xopen
-
-from w2v.errors import InputError, SettingError
+from w2v.errors import InputError, W2VError
+from w2v.io.archives import ARCHIVE_ERRORS, Member, is_hidden, tar_members, zip_members
+from w2v.io.compression import DECOMPRESSION_ERRORS, decompressed
+from w2v.io.signatures import TAR, ZIP
 
 PathLike = str | os.PathLike[str]
 
 BLOCK_BYTES = 1 << 20
-MAX_UNBROKEN_BYTES = 16 << 20
-ENCODING_HINT = "save it as UTF-8, or name its encoding with --encoding (such as latin-1 or utf-16)"
+HEAD_BYTES = 1 << 16
+MOST_LISTED = 20  # names in a message
+
+_NOTES = re.compile(r"(?i)(readme|licen[cs]e|copying|notice|changelog|citation)\b")
 
 
 @dataclass(frozen=True)
 class Source:
-    """An open, unpacked stream of bytes, and the name to use for it in messages."""
+    """An open, unpacked stream of bytes."""
 
-    name: str
+    name: str  # for messages: the path, or archive.zip:member
     stream: IO[bytes]
+    head: bytes  # how the stream starts: HEAD_BYTES of it or, from a pipe, at least its first line
     is_plain_file: bool = False  # then it can be mapped
+
+    @property
+    def suffix(self) -> str:
+        """The one that names the format: .csv for a.CSV.gz, and for b.zip:a.csv."""
+        return PurePosixPath(re.sub(r"\.(gz|bz2|xz|zst)$", "", self.name.lower())).suffix
 
     def read(self, size: int = BLOCK_BYTES) -> bytes:
         with reading(self.name):
@@ -42,36 +49,52 @@ class Source:
         with reading(self.name):
             return cast(io.BufferedIOBase, self.stream).read1(BLOCK_BYTES)
 
-    def utf8_blocks(self, encoding: str, errors: str, eager: bool = False) -> Iterator[bytes]:
-        """The text as UTF-8 without a BOM, cut anywhere.
-
-        Under the defaults bytes pass unchecked, so that the caller decides which stray ones matter.
-        """
-        check_codec(encoding, errors)
-        blocks: Iterator[bytes] = iter(self.read_available if eager else self.read, b"")
-        if codecs.lookup(encoding).name != "utf-8" or errors not in ("strict", "surrogateescape"):
-            texts = codecs.iterdecode(blocks, encoding, errors)
-            blocks = (text.encode("utf-8", "surrogateescape") for text in texts)
-        try:
-            first = next(blocks, b"")
-            if errors == "strict" and first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-                raise InputError(f"{self.name} is not UTF-8; {ENCODING_HINT}")
-            yield first.removeprefix(codecs.BOM_UTF8)
-            yield from blocks
-        except UnicodeError as error:
-            raise InputError(f"{self.name} is not {encoding} ({error}); {ENCODING_HINT}") from error
+    @contextmanager
+    def seekable(self, temp_dir: PathLike | None = None) -> Iterator[IO[bytes]]:
+        """The unread source as a real file, for a format whose index is at its end."""
+        if self.stream.seekable():
+            yield self.stream
+            return
+        with tempfile.TemporaryFile(dir=temp_dir) as copy:
+            shutil.copyfileobj(self, copy, BLOCK_BYTES)
+            copy.seek(0)
+            yield copy
 
 
-def check_codec(encoding: str, errors: str) -> None:
+@contextmanager
+def reading(name: str, *symptoms: type[Exception]) -> Iterator[None]:
+    """Turns a failure to open, read or unpack into an InputError that names the file.
+
+    `symptoms` are the further errors by which the enclosed parser shows that the file is damaged.
+    """
+    expected = (OSError, *DECOMPRESSION_ERRORS, *ARCHIVE_ERRORS, *symptoms)
     try:
-        "".encode(encoding)
-        codecs.lookup_error(errors)
-    except LookupError as error:
-        raise SettingError(str(error)) from error
+        yield
+    except W2VError:
+        raise
+    except expected as error:
+        reason = getattr(error, "strerror", None) or f"it is damaged or cut off ({error})"
+        raise InputError(f"cannot read {name}: {reason}") from error
 
 
 def display_name(path: PathLike) -> str:
     return "stdin" if path == "-" else os.fspath(path)
+
+
+def listed(names: Sequence[object]) -> str:
+    """The first few names, for a message."""
+    more = f" and {len(names) - MOST_LISTED:,} more" if len(names) > MOST_LISTED else ""
+    return ", ".join(map(str, names[:MOST_LISTED])) + more
+
+
+def split_member(path: PathLike) -> tuple[PathLike, str | None]:
+    """The file on disk, and NAME if the path is archive.zip:NAME. A file with a colon in its name wins."""
+    text = os.fspath(path)
+    if ":" in text and not os.path.lexists(text):
+        for colon in re.finditer(":", text):
+            if os.path.isfile(file := text[: colon.start()]):  # noqa: PTH113 (Path raises for a long name)
+                return file, text[colon.end() :]
+    return path, None
 
 
 def list_files(paths: Iterable[PathLike]) -> list[PathLike]:
@@ -85,103 +108,151 @@ def list_files(paths: Iterable[PathLike]) -> list[PathLike]:
                 files += found
             else:
                 if path != "-":
-                    Path(path).stat()
+                    Path(split_member(path)[0]).stat()
                 files.append(path)
     return files
 
 
-def open_sources(path: PathLike) -> Iterator[Source]:
-    """Yields the file's content, or that of each file in a zip. A source closes when the next is taken."""
-    name = display_name(path)
-    with ExitStack() as stack, reading(name):
-        raw = io.FileIO(sys.stdin.fileno(), closefd=False) if path == "-" else io.FileIO(path)
-        raw.name = ""  # so that xopen goes by the content, and not by a suffix
-        file = stack.enter_context(io.BufferedReader(raw))
-        if not file.peek(4).startswith(b"PK\x03\x04"):
-            stream = stack.enter_context(xopen(file, "rb", threads=0))
-            yield Source(name, stream, stream is file and path != "-" and Path(path).is_file())
+def open_sources(path: PathLike, any_bytes: bool = False) -> Iterator[Source]:
+    """The file's content, or that of each file in an archive. A source closes when the next is taken.
+
+    An office document is a zip too, and is refused unless `any_bytes`.
+    """
+    with ExitStack() as stack:
+        whole, wanted = _open_file(path, stack)
+        if not _is_archive(whole, wanted):
+            yield whole
             return
-        whole: IO[bytes] = file
-        if not file.seekable():  # a zip's index is at its end
-            whole = stack.enter_context(tempfile.TemporaryFile())
-            shutil.copyfileobj(file, whole)
-        archive = stack.enter_context(zipfile.ZipFile(whole))
-        for entry in sorted(archive.infolist(), key=lambda entry: PurePosixPath(entry.filename)):
-            member = PurePosixPath(entry.filename)
-            if not entry.is_dir() and not any(map(_is_hidden, member.parts)):
-                with archive.open(entry) as packed, xopen(packed, "rb", threads=0) as stream:
-                    yield Source(f"{name}:{member}", stream)
+        for member in _members(whole, wanted, stack, in_order=True, any_bytes=any_bytes):
+            with _open_member(whole, member) as source:
+                yield source
 
 
-def cut_blocks(pieces: Iterable[bytes], separators: bytes, least: int, name: str) -> Iterator[bytearray]:
-    """Regroups the bytes into blocks of at least `least`, that end after a CR or one of `separators`."""
-    block = bytearray()
-    for piece in pieces:
-        block += piece
-        if len(block) < least:
-            continue
-        # A CR in last place may be half of a CRLF.
-        end = 1 + max(map(block.rfind, separators))
-        end = max(end, 1 + block.rfind(b"\r", end, -1))
-        if len(block) - end > MAX_UNBROKEN_BYTES:
-            missing = "space" if b" " in separators else "line end"
-            raise InputError(
-                f"{name} has over {MAX_UNBROKEN_BYTES >> 20} MB without a {missing}: is it text?"
-            )
-        if end:
-            rest = block[end:]
-            del block[end:]
-            yield block
-            block = rest
-    if block:
-        yield block
+@contextmanager
+def open_source(path: PathLike, fits: Callable[[Source], bool] | None = None) -> Iterator[Source]:
+    """For a reader of one file. Of several in an archive, it gets the only one that `fits`.
 
+    A README or a licence never fits. If that leaves a choice, the error lists it.
+    """
+    with ExitStack() as stack:
+        whole, wanted = _open_file(path, stack)
+        if not _is_archive(whole, wanted):
+            yield whole
+            return
 
-def line_batches(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> Iterator[list[str]]:
-    """Every line, without its end, in batches of what has arrived."""
-    count = 0
-    for source in open_sources(path):
-        for block in cut_blocks(source.utf8_blocks(encoding, errors, eager=True), b"\n", 1, source.name):
-            try:
-                text = block.decode("utf-8", errors)
-            except UnicodeDecodeError as error:
-                number = count + len(block[: error.end].splitlines())
-                raise InputError(f"{source.name}, line {number} is not UTF-8; {ENCODING_HINT}") from error
-            lines = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
-            count += len(lines)
-            yield lines
+        def is_candidate(member: Member) -> bool:
+            if _NOTES.match(member.path.name):
+                return False
+            with _open_member(whole, member) as source:
+                return fits is None or fits(source)
 
-
-def read_lines(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> Iterator[tuple[str, str]]:
-    """Yields ("file, line N", text) for each line that is not blank, trimmed."""
-    name = display_name(path)
-    for number, line in enumerate(chain.from_iterable(line_batches(path, encoding, errors)), 1):
-        if text := line.strip(" \t"):
-            yield f"{name}, line {number}", text
-
-
-def split_words(line: str) -> list[str]:
-    """Only spaces and tabs separate words. A no-break space, say, is part of one."""
-    return list(filter(None, line.replace("\t", " ").split(" ")))
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name == "__MACOSX"
+        members = list(_members(whole, wanted, stack, in_order=False))
+        members = [member for member in members if member.path == PurePosixPath(wanted or "")] or members
+        if len(members) > 1:
+            members = list(filter(is_candidate, members)) or members
+        if not members:
+            raise InputError(f"{whole.name} holds no files")
+        if len(members) > 1:
+            paths = [member.path for member in members]
+            raise InputError(f"{whole.name} holds {listed(paths)}; pick one, as in {whole.name}:{paths[0]}")
+        yield stack.enter_context(_open_member(whole, members[0]))
 
 
 def _files_below(folder: Path) -> Iterator[Path]:
     for entry in folder.iterdir():
-        if not _is_hidden(entry.name):
+        if not is_hidden(entry.name):
             yield from _files_below(entry) if entry.is_dir() else [entry]
 
 
+def _open_file(path: PathLike, stack: ExitStack) -> tuple[Source, str | None]:
+    path, wanted = split_member(path)
+    name = display_name(path)
+    with reading(name):
+        raw = io.FileIO(sys.stdin.fileno(), closefd=False) if path == "-" else io.FileIO(path)
+        file = stack.enter_context(io.BufferedReader(raw))
+        if path != "-" and Path(path).is_file():
+            source = Source(name, file, file.read(HEAD_BYTES), is_plain_file=True)
+            file.seek(0)
+        else:
+            source = _streamed(name, file)
+        return _unpacked(source, stack), wanted
+
+
+def _is_archive(whole: Source, wanted: str | None) -> bool:
+    is_archive = bool(re.match(ZIP, whole.head) or re.match(TAR, whole.head))
+    if wanted is not None and not is_archive:
+        raise InputError(f"cannot read {whole.name}:{wanted}: {whole.name} is not a zip or tar archive")
+    return is_archive
+
+
+def _members(
+    whole: Source, wanted: str | None, stack: ExitStack, in_order: bool, any_bytes: bool = False
+) -> Iterator[Member]:
+    """The visible members, or the `wanted` ones. A tar that is read `in_order` needs no copy on disk."""
+    others, is_found = [], False
+    with reading(whole.name):
+        if re.match(ZIP, whole.head):
+            members = zip_members(stack.enter_context(whole.seekable()), whole.name, any_bytes)
+        else:
+            members = tar_members(whole.stream if in_order else stack.enter_context(whole.seekable()))
+        for member in members:
+            if any(map(is_hidden, member.path.parts)):
+                continue
+            if wanted is None or member.is_named(wanted):
+                is_found = True
+                yield member
+            else:
+                others.append(member.path)
+    if wanted is not None and not is_found:
+        raise InputError(f"{whole.name} holds no {wanted}, but {listed(others) or 'nothing'}")
+
+
 @contextmanager
-def reading(name: str) -> Iterator[None]:
-    """Turns any failure into an InputError that names the file."""
-    try:
-        yield
-    except (InputError, MemoryError):
-        raise
-    except Exception as error:  # each decompressor has an error class of its own
-        reason = getattr(error, "strerror", None) or f"it is damaged or cut off ({error})"
-        raise InputError(f"cannot read {name}: {reason}") from error
+def _open_member(whole: Source, member: Member) -> Iterator[Source]:
+    name = f"{whole.name}:{member.path}"
+    with ExitStack() as stack:
+        with reading(name):
+            source = _unpacked(_streamed(name, stack.enter_context(member.open())), stack)
+        yield source
+
+
+def _unpacked(source: Source, stack: ExitStack) -> Source:
+    content = decompressed(source.stream, source.head)
+    return source if content is None else _streamed(source.name, stack.enter_context(content))
+
+
+def _streamed(name: str, stream: IO[bytes]) -> Source:
+    replay = _Replay(cast(io.BufferedIOBase, stream))
+    return Source(name, io.BufferedReader(replay), replay.head)
+
+
+class _Replay(io.RawIOBase):
+    """Reads the head of a stream that cannot seek, and then gives the whole stream."""
+
+    def __init__(self, stream: io.BufferedIOBase) -> None:
+        self.stream, self.head = stream, b""
+        self.has_ended = False  # remembered, or a terminal would need a second Ctrl-D
+        # The writer of a pipe may wait for our answer to its first line.
+        while not (self.has_ended or len(self.head) == HEAD_BYTES or b"\n" in self.head):
+            piece = stream.read1(HEAD_BYTES - len(self.head))
+            self.head, self.has_ended = self.head + piece, not piece
+        self.unread = io.BytesIO(self.head)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count = self.unread.readinto(buffer)
+        if not count and not self.has_ended:
+            piece = self.stream.read1(len(buffer))
+            count, self.has_ended = len(piece), not piece
+            buffer[:count] = piece
+        return count
+
+
+def __getattr__(name: str) -> Any:
+    if name.startswith("__"):
+        raise AttributeError(name)
+    from w2v.io import lines
+
+    return getattr(lines, name)
