@@ -1,0 +1,195 @@
+# Written by scripts/generate-stub. Do not edit it; run that again, also to settle a merge conflict.
+
+from collections.abc import Iterable
+
+from w2v import events as events
+from w2v.corpus.text import Corpus
+from w2v.errors import DivergedError as DivergedError
+from w2v.errors import InputError as InputError
+from w2v.errors import OutputError as OutputError
+from w2v.errors import SettingError as SettingError
+from w2v.errors import UnknownWordError as UnknownWordError
+from w2v.errors import W2VError as W2VError
+from w2v.errors import W2VWarning as W2VWarning
+from w2v.evaluate.analogies import compute_accuracy as compute_accuracy
+from w2v.evaluate.similarity import similarity as similarity
+from w2v.events import Progress
+from w2v.io.inputs import PathLike
+from w2v.models.word2vec.settings import Settings as Settings
+from w2v.phrases.table import Phrases as Phrases
+from w2v.plotting.drawing import plot as plot
+from w2v.transform.clustering import cluster as cluster
+from w2v.transform.embed import embed as embed
+from w2v.transform.retrofit import retrofit as retrofit
+from w2v.transform.translation.translator import Translator as Translator
+from w2v.vectors.convert import convert as convert
+from w2v.vectors.describe import describe as describe
+from w2v.vectors.vectors import Vectors as Vectors
+from w2v.vectors.vectors import load as load
+
+__version__: str
+__all__ = [
+    "DivergedError",
+    "InputError",
+    "OutputError",
+    "Phrases",
+    "SettingError",
+    "Settings",
+    "Translator",
+    "UnknownWordError",
+    "Vectors",
+    "W2VError",
+    "W2VWarning",
+    "cluster",
+    "compute_accuracy",
+    "convert",
+    "describe",
+    "embed",
+    "events",
+    "find_phrases",
+    "glove",
+    "load",
+    "lsa",
+    "plot",
+    "retrofit",
+    "similarity",
+    "train",
+]
+
+def train(
+    corpus: Corpus,
+    output: PathLike | None = None,
+    *,
+    preset: str | None = None,
+    format: str | None = None,
+    eos: bool = True,
+    save_vocab: PathLike | None = None,
+    save_context: PathLike | None = None,
+    save_model: PathLike | None = None,
+    checkpoint: PathLike | None = None,
+    checkpoint_every: float = 600,
+    resume: bool = False,
+    log: PathLike | None = None,
+    eval: PathLike | None = None,
+    progress: Progress = ...,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    lowercase: bool = False,
+    strip_punctuation: bool = False,
+    min_count: int = 5,
+    threads: int = ...,
+    temp_dir: PathLike | None = ...,
+    size: int = 100,
+    max_vocab: int | None = None,
+    seed: int = 1,
+    window: int = 5,
+    skipgram: bool = False,
+    negative: int = 5,
+    hs: bool = False,
+    sample: float = 0.001,
+    alpha: float | None = ...,
+    epochs: int = ...,
+    read_vocab: PathLike | None = None,
+    keep_words: Iterable[str] = (),
+    keep_untrained: bool = False,
+    window_shape: str = "shrink",
+    direction: str = "both",
+    ns_exponent: float = 0.75,
+    subwords: bool = False,
+    min_n: int = 3,
+    max_n: int = 6,
+    buckets: int = 2000000,
+    word_share: float = 0.0,
+    add_context: float = 0.0,
+    deterministic: bool = False,
+    init_vectors: PathLike | None = None,
+    freeze: bool = False,
+    continue_from: PathLike | None = None,
+) -> Vectors:
+    """Trains word vectors on a path, a list of paths, or an iterable of token lists, which is read once.
+
+    With `output` they are also saved, as by `Vectors.save`. `eos=False` leaves out the row for </s>.
+    `checkpoint_every` is in seconds. The other options are the fields of `w2v.Settings`; they override
+    a `preset`, which is "fast" or "best".
+    """
+
+def glove(
+    corpus: Corpus,
+    output: PathLike | None = None,
+    *,
+    format: str | None = None,
+    save_vocab: PathLike | None = None,
+    progress: Progress = ...,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    lowercase: bool = False,
+    strip_punctuation: bool = False,
+    min_count: int = 5,
+    threads: int = ...,
+    temp_dir: PathLike | None = ...,
+    size: int = 100,
+    max_vocab: int | None = None,
+    seed: int = 1,
+    memory: int = 1073741824,
+    window: int = 10,
+    x_max: float = 10.0,
+    alpha: float = 0.05,
+    epochs: int = 15,
+) -> Vectors:
+    """Trains GloVe on anything that `train` reads. Each vector is the sum of a word's two rows.
+
+    The options are `size`, `window`, `x_max`, `epochs`, `alpha`, `memory` in bytes, `seed`, `max_vocab`,
+    and `train`'s for reading.
+    """
+
+def lsa(
+    corpus: Corpus,
+    output: PathLike | None = None,
+    *,
+    format: str | None = None,
+    save_documents: PathLike | None = None,
+    save_vocab: PathLike | None = None,
+    progress: Progress = ...,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    lowercase: bool = False,
+    strip_punctuation: bool = False,
+    min_count: int = 5,
+    threads: int = ...,
+    temp_dir: PathLike | None = ...,
+    size: int = 100,
+    max_vocab: int | None = None,
+    seed: int = 1,
+    memory: int = 1073741824,
+    weighting: str = "tf-idf",
+    window: int | None = None,
+) -> Vectors:
+    """The truncated SVD, U S V', of the words' weights in each line, or with `window` of their PPMI.
+
+    Words get U S, or with `window` U sqrt(S). Lines get V S, under their numbers from 1. The options are
+    `size`, `weighting`, `window`, `memory` in bytes, `seed`, `max_vocab`, and `train`'s for reading.
+    """
+
+def find_phrases(
+    corpus: Corpus,
+    output: PathLike | None = None,
+    *,
+    save_table: PathLike | None = None,
+    c_layout: bool = False,
+    progress: Progress = ...,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    lowercase: bool = False,
+    strip_punctuation: bool = False,
+    min_count: int = 5,
+    threads: int = ...,
+    temp_dir: PathLike | None = ...,
+    thresholds: Iterable[float] = ...,
+    scoring: str = "word2phrase",
+    connectors: Iterable[str] = (),
+) -> Phrases:
+    """Finds the phrases of anything that `train` reads, and with `output` writes the text with them joined.
+
+    The options are `thresholds` (one for each pass), `scoring`, `connectors`, and `train`'s for reading.
+    `c_layout` writes as word2phrase does, with a space before each line.
+    """
