@@ -1,4 +1,4 @@
-"""The C tools' names, against the originals' recorded output where that is at hand."""
+"""The C tools' names, against the originals' recorded output."""
 
 import re
 from pathlib import Path
@@ -24,10 +24,10 @@ def test_recorded_queries(tool, recorded):
 
 
 @pytest.mark.parametrize("tool", ["compute-accuracy", "w2v compute-accuracy"])
-@pytest.mark.parametrize("threshold", ["", "130"])
+@pytest.mark.parametrize("threshold", ["", "100"])
 def test_recorded_accuracy(tool, threshold, recorded):
     expected = (
-        (recorded / f"compute-accuracy{threshold and '-130'}.stdout").read_text().replace("-nan", "0.00")
+        (recorded / f"compute-accuracy{threshold and '-100'}.stdout").read_text().replace("-nan", "0.00")
     )
     expected = expected.replace("(0 / 1)", "(0 / 0)") if threshold else expected
     assert shell(f"{tool} {recorded}/vectors.bin {threshold} < {recorded}/questions.txt").stdout == expected
