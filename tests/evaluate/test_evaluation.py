@@ -1,10 +1,13 @@
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 from scipy import stats
 
 import w2v
-from helpers import SAMPLE, unit, write
+from helpers import SAMPLE, shell, unit, write
 from w2v.evaluate.analogies import Score, bundled_questions
 
 ROYALS = w2v.Vectors(
@@ -26,9 +29,9 @@ def test_accuracy_agrees_with_gensim():
 
 
 def test_the_first_row_of_a_spelling_asks_and_any_row_answers():
-    write("q", "\ufeff: gram two words\r\n\r\nМУЖ ЖЕНА царь царица\r\n: other\r\nexit b c d")
+    write("q", "\ufeff: gram two words\r\n\r\nМУЖ ЖЕНА царь царица\r\n: family\r\nexit b c d")
     result = w2v.compute_accuracy(ROYALS, "q")
-    assert result.sections == [("gram two words", Score(1, 1, 1)), ("other", Score(0, 0, 1))]
+    assert result.sections == [("gram two words", Score(1, 1, 1)), ("family", Score(0, 0, 1))]
     assert (result.syntactic.accuracy, result.semantic.accuracy, result.total.coverage) == (100, 0, 50)
     assert w2v.compute_accuracy(ROYALS, "q", case_sensitive=True).total == Score(0, 0, 2)
 
@@ -90,3 +93,20 @@ def test_embed():
     ]
     assert w2v.embed(vectors, lines, phrases=True)[::3].tolist() == [[0, 0, 0.5, 0, 0.5], [0, 0, 0, 1, 0]]
     assert w2v.embed(vectors, "york!", strip_punctuation=True).tolist() == [[0, 1, 0, 0, 0]]
+
+
+def test_only_sections_named_as_googles_are_split():
+    ROYALS.save("v.bin")
+    write("q", ": verb-past\nмуж жена царь царица\n")
+    assert w2v.compute_accuracy(ROYALS, "q").semantic is None
+    record = json.loads(shell("w2v compute-accuracy v.bin --questions q --json").stdout)
+    assert set(record) == {"total", "sections", "settings"}
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "utf-16"])
+def test_files_in_another_encoding(encoding):
+    Path("q").write_text(": family,,,\nмуж,жена,царь,царица\n", encoding)
+    Path("pairs").write_text("муж жена\n", encoding)
+    assert w2v.compute_accuracy(ROYALS, "q", encoding=encoding).semantic == Score(1, 1, 1)
+    assert w2v.compute_accuracy(ROYALS, encoding=encoding).total.total == 19_544
+    assert w2v.similarity(ROYALS, "pairs", encoding=encoding).cosines == [pytest.approx(0.5**0.5)]

@@ -14,7 +14,9 @@ from typing import Any
 
 import click
 
+from w2v.cli.help import format_options
 from w2v.cli.output import warn
+from w2v.cli.spelling import as_option, refuse_synonym
 from w2v.errors import SettingError, W2VError, W2VWarning, spell_options_with
 from w2v.io.system import CLOSED_PIPE_STATUS, STOP_SIGNALS, visible_cores
 from w2v.parallel import thread_count, thread_limit
@@ -40,7 +42,7 @@ class Command(click.Command):
                 signal.signal(number, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
         warnings.showwarning = lambda message, *_, **__: warn(str(message))
         warnings.simplefilter("always", W2VWarning)
-        spell_options_with(_as_option)
+        spell_options_with(as_option)
         return super().main(*args, **kwargs)
 
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
@@ -57,6 +59,9 @@ class Command(click.Command):
                 stack.enter_context(thread_limit(threads))
             return super().invoke(context)
 
+    def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        format_options(self, context, formatter)
+
     def _refuse_unknown_options(self, context: click.Context, args: list[str]) -> None:
         """Click would read the typo -ouput as -o uput."""
         options = [option for option in self.get_params(context) if isinstance(option, click.Option)]
@@ -64,12 +69,9 @@ class Command(click.Command):
         for arg in args[: args.index("--") if "--" in args else None]:
             name = arg.partition("=")[0]
             if name[:1] == "-" and name[1:2].isalpha() and name not in known:
+                refuse_synonym(context, name)
                 close = difflib.get_close_matches(name, known, n=1)
                 raise click.NoSuchOption(name, possibilities=close, ctx=context)
-
-
-class Group(Command, click.Group):
-    pass
 
 
 def _threads_option() -> click.Option:
@@ -89,11 +91,6 @@ def _limit_blas_to_come(threads: int) -> None:
     """NumPy and SciPy each bring a BLAS, which starts its threads as it loads."""
     if "numpy" not in sys.modules and 0 < threads < visible_cores():
         os.environ["OPENBLAS_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(threads)
-
-
-def _as_option(name: str, value: object) -> str:
-    flag = f"--{name.replace('_', '-')}"
-    return flag if value is None or value is True else f"{flag} {value}"
 
 
 @contextmanager

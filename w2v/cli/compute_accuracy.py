@@ -53,19 +53,17 @@ def compute_accuracy(
       w2v compute-accuracy vectors.bin 30000
       w2v compute-accuracy vectors.bin --json < questions-phrases.txt
     """
-    from w2v.evaluate import analogies as accuracy
+    from w2v.evaluate import analogies
     from w2v.vectors.vectors import load
 
     if questions is None:
         questions = "words" if vectors == "-" or _stdin_is_a_device() else "-"
     check_stdin(vectors, questions)
     if questions == "words":
-        source, asked = (
-            "the bundled questions-words.txt",
-            accuracy.read_questions(accuracy.bundled_questions()),
-        )
+        source, path = "the bundled questions-words.txt", str(analogies.bundled_questions())
     else:
-        source, asked = display_name(questions), accuracy.read_questions(questions, encoding, errors)
+        source, path = display_name(questions), questions
+    asked = analogies.read_questions(path, encoding, errors)
     click.echo(f"Questions from {source}", err=True)
 
     loaded = load(
@@ -73,7 +71,7 @@ def compute_accuracy(
         limit=min((n for n in (limit, threshold or None) if n is not None), default=None),
         format=format,
     )
-    result = accuracy.compute_accuracy(loaded, asked, method=method, case_sensitive=case_sensitive)
+    result = analogies.compute_accuracy(loaded, asked, method=method, case_sensitive=case_sensitive)
     if as_json:
         settings = {"vectors": vectors, "words": len(loaded), "questions": source, "method": method}
         write_json([_record(result) | {"settings": settings | {"case_sensitive": case_sensitive}}])
@@ -88,12 +86,13 @@ def report(result: "Accuracy") -> str:
     lines = []
     for count, (name, score) in enumerate(result.sections, 1):
         so_far = type(result)(result.sections[:count])
+        semantic, syntactic = so_far.split()
         lines += [
             f"{shown(name)}:",
             f"ACCURACY TOP1: {score.accuracy:.2f} %  ({score.correct} / {score.seen})",
             f"Total accuracy: {so_far.total.accuracy:.2f} %"
-            f"   Semantic accuracy: {so_far.semantic.accuracy:.2f} %"
-            f"   Syntactic accuracy: {so_far.syntactic.accuracy:.2f} % ",
+            f"   Semantic accuracy: {semantic.accuracy:.2f} %"
+            f"   Syntactic accuracy: {syntactic.accuracy:.2f} % ",
         ]
     total = result.total
     return "\n".join(
@@ -108,7 +107,9 @@ def _record(result: "Accuracy") -> dict[str, Any]:
             "coverage": score.coverage,
         }
 
-    totals = {name: fields(getattr(result, name)) for name in ("total", "semantic", "syntactic")}
+    totals = {
+        name: fields(score) for name in ("total", "semantic", "syntactic") if (score := getattr(result, name))
+    }
     return totals | {"sections": [{"name": name} | fields(score) for name, score in result.sections]}
 
 

@@ -1,6 +1,7 @@
 """w2v retrofit"""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import click
 
@@ -8,7 +9,7 @@ from w2v.cli.base import Command
 from w2v.cli.options import PATH, c_option, codec_options, vectors_options
 from w2v.cli.queries import check_stdin
 from w2v.io.columns import read_lexicon, read_word_pairs
-from w2v.io.outputs import check_outputs
+from w2v.io.outputs import committing
 
 
 @click.command(cls=Command)
@@ -45,12 +46,12 @@ def retrofit(
     from w2v.vectors.formats.writing import output_files
     from w2v.vectors.vectors import load
 
-    check_outputs(output_files(output, None), [vectors, *paths])
     readers: dict[str, Callable[..., Sequence[Sequence[str]]]]
     readers = {"lexicon": read_lexicon, "synonyms": read_word_pairs, "antonyms": read_word_pairs}
-    rows = {
-        name: [row for path in kind for row in readers[name](path, encoding, errors)]
-        for name, kind in files.items()
-        if kind
-    }
-    library.retrofit(load(vectors, limit=limit, format=format), **rows).save(output)
+    with committing(output_files(output, None), [vectors, *paths]):
+        rows: dict[str, Any] = {
+            name: [row for path in kind for row in readers[name](path, encoding, errors)]
+            for name, kind in files.items()
+            if kind
+        }
+        library.retrofit(load(vectors, limit=limit, format=format), **rows).save(output)

@@ -10,10 +10,10 @@ from w2v.cli.options import PATH, codec_options, json_option, vectors_options
 from w2v.cli.output import complain, write_json, write_rows
 from w2v.cli.queries import check_stdin
 from w2v.errors import InputError, UnknownWordError
+from w2v.io.columns import Pair, read_rated_pairs
 from w2v.io.inputs import display_name
 
 if TYPE_CHECKING:
-    from w2v.evaluate.similarity import Pair
     from w2v.vectors.vectors import Vectors
 
 
@@ -47,7 +47,7 @@ def similarity(
     from w2v.evaluate import similarity as library
     from w2v.vectors.vectors import load
 
-    listed = [(display_name(path), library.read_pairs(path, encoding, errors)) for path in files]
+    listed = [(display_name(path), read_rated_pairs(path, encoding, errors)) for path in files]
     loaded = load(vectors, limit=limit, format=format)
     columns, summaries, failed = ("file", "spearman", "pearson", "covered", "pairs"), [], False
     for name, pairs in listed:
@@ -65,15 +65,15 @@ def similarity(
     if as_json:
         write_json(dict(zip(columns, summary, strict=True)) for summary in summaries)
     elif summaries:
-        write_rows(
-            [(name, f"{s:.4f}", f"{p:.4f}", str(n), str(of)) for name, s, p, n, of in summaries], columns
-        )
+        rows = [
+            (name, f"{spearman:.4f}", f"{pearson:.4f}", str(covered), str(total))
+            for name, spearman, pearson, covered, total in summaries
+        ]
+        write_rows(rows, columns)
     sys.exit(int(failed))
 
 
-def _write_cosines(
-    vectors: "Vectors", pairs: "list[Pair]", cosines: list[float | None], as_json: bool
-) -> None:
+def _write_cosines(vectors: "Vectors", pairs: list[Pair], cosines: list[float | None], as_json: bool) -> None:
     known = []
     for (first, second, _), cosine in zip(pairs, cosines, strict=True):
         if cosine is None:

@@ -10,10 +10,18 @@ from pathlib import Path
 import numpy as np
 
 from w2v.errors import InputError
-from w2v.io.inputs import PathLike, display_name, read_lines, split_words
+from w2v.io.columns import read_cells
+from w2v.io.inputs import PathLike, display_name
+from w2v.parallel import thread_limit
 from w2v.vectors.search.exact import search_combined
 from w2v.vectors.search.terms import Terms
 from w2v.vectors.vectors import Vectors
+
+# Those of questions-words.txt and questions-phrases.txt. The others there start with "gram".
+SEMANTIC_SECTIONS = {
+    *("capital-common-countries", "capital-world", "currency", "city-in-state", "family"),
+    *("newspapers", "ice_hockey", "basketball", "airlines", "people-companies"),
+}
 
 
 @dataclass(frozen=True)
@@ -24,7 +32,10 @@ class Score:
 
     @classmethod
     def sum(cls, scores: Iterable["Score"]) -> "Score":
-        return cls(*map(sum, zip(*((s.correct, s.seen, s.total) for s in scores), strict=True)))
+        total = cls()
+        for score in scores:
+            total = cls(total.correct + score.correct, total.seen + score.seen, total.total + score.total)
+        return total
 
     @property
     def accuracy(self) -> float:
@@ -45,12 +56,24 @@ class Accuracy:
         return Score.sum(score for _, score in self.sections)
 
     @property
-    def semantic(self) -> Score:
-        return Score.sum(score for name, score in self.sections if not _is_syntactic(name))
+    def semantic(self) -> Score | None:
+        """None unless the sections are named as Google's, since nothing else tells the two kinds apart."""
+        return self.split()[0] if self._has_google_sections else None
 
     @property
-    def syntactic(self) -> Score:
-        return Score.sum(score for name, score in self.sections if _is_syntactic(name))
+    def syntactic(self) -> Score | None:
+        return self.split()[1] if self._has_google_sections else None
+
+    def split(self) -> tuple[Score, Score]:
+        """The sections whose names do not start with "gram", and those whose names do."""
+        return (
+            Score.sum(score for name, score in self.sections if not _is_syntactic(name)),
+            Score.sum(score for name, score in self.sections if _is_syntactic(name)),
+        )
+
+    @property
+    def _has_google_sections(self) -> bool:
+        return all(_is_syntactic(name) or name.lower() in SEMANTIC_SECTIONS for name, _ in self.sections)
 
 
 Questions = list[tuple[str, list[list[str]]]]  # each section's name, and its questions of four words
@@ -61,17 +84,19 @@ def bundled_questions() -> Path:
 
 
 def read_questions(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> Questions:
+    if Path(path) == bundled_questions():  # whatever the encoding of the user's own files
+        encoding = "utf-8"
     sections: Questions = []
-    for place, line in read_lines(path, encoding, errors):
-        words = split_words(line)
-        if words[0] == ":" or (line[0] == ":" and len(words) != 4):
-            sections.append((line[1:].strip(), []))
+    for row in read_cells(path, encoding, errors):
+        words = [cell for cell in row.cells if cell]
+        if words[0] == ":" or (words[0].startswith(":") and len(words) != 4):
+            sections.append((" ".join(words)[1:].strip(), []))
         elif len(words) == 4:
             if not sections:
                 sections.append(("questions", []))
             sections[-1][1].append(words)
         else:
-            raise InputError(f"{place}: expected four words or ': section', but found {line[:60]!r}")
+            raise InputError(f"{row.place}: expected four words or ': section', but found {row}")
     if not any(questions for _, questions in sections):
         raise InputError(f"{display_name(path)} holds no questions")
     return sections
@@ -83,6 +108,9 @@ def compute_accuracy(
     *,
     method: str = "add",
     case_sensitive: bool = False,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    threads: int | None = None,
 ) -> Accuracy:
     """Scores "a is to b as c is to d" on a file of questions, or on the bundled one.
 
@@ -90,7 +118,7 @@ def compute_accuracy(
     right in any case. To test among the first 30,000 words, load the vectors with that limit.
     """
     if questions is None or isinstance(questions, str | os.PathLike):
-        questions = read_questions(questions or bundled_questions())
+        questions = read_questions(questions or bundled_questions(), encoding, errors)
     # A test among the first words keeps to them, so that its score can be compared.
     subwords = vectors.subwords
     is_whole = subwords is not None and len(vectors) >= len(subwords.words) - 1  # but for </s>
@@ -103,7 +131,8 @@ def compute_accuracy(
     seen = (rows.min(axis=1) >= 0) & (rows[:, 3] < len(vectors))  # only a row can be the answer
     asked = rows[seen]
 
-    found = search_combined(terms, asked[:, 1:3], asked[:, :1], 1, method)
+    with thread_limit(threads):
+        found = search_combined(terms, asked[:, 1:3], asked[:, :1], 1, method)
     answers = found.rows[:, 0].tolist()
     spelled = {row: terms.find_row(vectors.words[row]) for row in set(answers)}
     correct = np.zeros_like(seen)

@@ -3,21 +3,17 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from w2v.errors import InputError
-from w2v.io.columns import number, read_rows
+from w2v.io.columns import Pair, read_rated_pairs
 from w2v.io.inputs import PathLike
+from w2v.parallel import thread_limit
 from w2v.vectors.vectors import Vectors
 
-
-class Pair(NamedTuple):
-    first: str
-    second: str
-    rating: float | None = None
+BLOCK_PAIRS = 4096  # at a time: 10 MB of vectors of size 300
 
 
 @dataclass(frozen=True)
@@ -31,35 +27,21 @@ class Similarity:
         return sum(cosine is not None for cosine in self.cosines)
 
 
-def read_pairs(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> list[Pair]:
-    """Two words to a line. Their rating, if the file has any, is the first column of numbers after them."""
-    rows = read_rows(path, encoding, errors)
-    if all(len(fields) == 2 for _, fields in rows):
-        return [Pair(fields[0], fields[1]) for _, fields in rows]
-    width = max(len(fields) for _, fields in rows)
-    counts = [sum(_number(fields, at) is not None for _, fields in rows) for at in range(width)]
-    column = next((at for at in range(2, width) if 2 * counts[at] >= len(rows)), 2)
-    pairs = []
-    for at, (place, fields) in enumerate(rows):
-        if (rating := _number(fields, column)) is not None:
-            pairs.append(Pair(fields[0], fields[1], rating))
-        elif at or len(rows) == 1:  # the first row may be a header
-            raise InputError(f"{place}: expected two words and a rating, but found {' '.join(fields)[:60]!r}")
-    return pairs
-
-
 def similarity(
-    vectors: Vectors, pairs: PathLike | Iterable[tuple[str, str] | tuple[str, str, float | None]]
+    vectors: Vectors,
+    pairs: PathLike | Iterable[tuple[str, str] | tuple[str, str, float | None]],
+    *,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    threads: int | None = None,
 ) -> Similarity:
     """Scores a file of pairs, or (word, word) or (word, word, rating) tuples. Unknown pairs are left out."""
-    listed = read_pairs(pairs) if isinstance(pairs, str | os.PathLike) else [Pair(*pair) for pair in pairs]
-    terms = vectors.terms()
-    rows = np.array([[terms.find(word) for word in pair[:2]] for pair in listed], np.int64).reshape(-1, 2)
-    known = rows.min(axis=1) >= 0
-    cosines = np.zeros(len(rows))
-    for start in range(0, len(rows), 4096):
-        first, second = (terms[column].normalised() for column in rows[start : start + 4096].T)
-        cosines[start : start + 4096] = np.einsum("ij,ij->i", first, second)
+    if isinstance(pairs, str | os.PathLike):
+        listed = read_rated_pairs(pairs, encoding, errors)
+    else:
+        listed = [Pair(*pair) for pair in pairs]
+    with thread_limit(threads):
+        cosines, known = _cosines(vectors, listed)
     each = [cosine if is_known else None for cosine, is_known in zip(cosines.tolist(), known, strict=True)]
     if any(pair.rating is None for pair in listed):
         return Similarity(each)
@@ -71,8 +53,17 @@ def similarity(
     return Similarity(each, _correlation(_ranks(cosines), _ranks(ratings)), _correlation(cosines, ratings))
 
 
-def _number(fields: list[str], at: int) -> float | None:
-    return number(fields[at]) if at < len(fields) else None
+def _cosines(vectors: Vectors, pairs: list[Pair]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """Of each pair; and whether both of its words are known."""
+    terms = vectors.terms()
+    rows = np.array([[terms.find(pair.first), terms.find(pair.second)] for pair in pairs], np.int64)
+    rows = rows.reshape(-1, 2)
+    cosines = np.zeros(len(rows))
+    for start in range(0, len(rows), BLOCK_PAIRS):
+        block = slice(start, start + BLOCK_PAIRS)
+        first, second = (terms[column].normalised() for column in rows[block].T)
+        cosines[block] = np.einsum("ij,ij->i", first, second)
+    return cosines, rows.min(axis=1) >= 0
 
 
 def _ranks(values: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -12,9 +12,9 @@ from w2v.corpus.options import CorpusOptions
 from w2v.corpus.text import Corpus, Text
 from w2v.errors import InputError
 from w2v.events import Progress, Reading, ignore
-from w2v.io.columns import number, read_rows
 from w2v.io.inputs import PathLike, split_words
 from w2v.io.outputs import check_outputs, open_output
+from w2v.io.rows import number, read_rows
 from w2v.phrases.joining import MOST_WORDS, Block, Joiner, Phrase, apply_passes, as_text
 from w2v.words import END_OF_LINE, Words
 
@@ -66,12 +66,13 @@ class Phrases:
 
     @classmethod
     def load(cls, path: PathLike, errors: str = "strict") -> Self:
-        (place, signature), *rows = read_rows(path, errors=errors)
+        (place, signature, _), *rows = read_rows(path, errors=errors)
         if signature != SIGNATURE:
             raise InputError(f"{place}: expected a phrase table, which starts with {' '.join(SIGNATURE)}")
         passes: dict[int, list[Phrase]] = {}
         switches = {}
-        for place, fields in rows:
+        for place, fields, _ in rows:
+            fields = [*fields, ""]
             if fields[0] in SWITCHES and fields[1] in ("yes", "no"):
                 switches[fields[0]] = fields[1] == "yes"
             elif fields[0].lower() != COLUMNS[0]:

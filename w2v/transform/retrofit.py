@@ -3,26 +3,27 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 
 import numpy as np
 
-from w2v.errors import InputError, SettingError, W2VWarning
+from w2v.arrays import Floats, Numbers
+from w2v.errors import InputError, SettingError, W2VWarning, option
 from w2v.io.columns import read_lexicon, read_word_pairs
 from w2v.io.inputs import PathLike
+from w2v.parallel import thread_limit
 from w2v.vectors.search.exact import search
-from w2v.vectors.storage.gather import add_up
-from w2v.vectors.storage.table import Floats, Numbers, Table, normalise_rows
+from w2v.vectors.storage.table import Table, normalise_rows
 from w2v.vectors.vectors import Vectors
 
 Lexicon = PathLike | Iterable[Sequence[str]]
 
-RETROFIT_ROUNDS = 10
-COUNTER_ROUNDS = 20
+RETROFIT_ROUNDS = 10  # as in Faruqui et al.
+COUNTER_ROUNDS = 20  # this and the rate as in Mrkšić et al.
 COUNTER_RATE = 0.1
 NEIGHBOURS = 10  # that a word stays close to
-BLOCK_LINKS = 4096
+BLOCK_LINKS = 4096  # at a time: 10 MB of vectors of size 300
 
 
 def retrofit(
@@ -31,6 +32,9 @@ def retrofit(
     lexicon: Lexicon | None = None,
     synonyms: Lexicon | None = None,
     antonyms: Lexicon | None = None,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    threads: int | None = None,
 ) -> Vectors:
     """New vectors: retrofitted to `lexicon`, and then counter-fitted to `synonyms` and `antonyms`.
 
@@ -38,56 +42,64 @@ def retrofit(
     and every vector keeps its length.
     """
     if lexicon is None and synonyms is None and antonyms is None:
-        raise SettingError("give a lexicon, synonyms or antonyms")
-    related = _links(vectors, lexicon, "the lexicon", read_lexicon)
-    opposite = _both_ways(_links(vectors, antonyms, "the antonyms"))
-    alike = _without(_both_ways(_links(vectors, synonyms, "the synonyms")), opposite)
+        raise SettingError(f"give {option('lexicon')}, {option('synonyms')} or {option('antonyms')}")
+    read_lists = partial(read_lexicon, encoding=encoding, errors=errors)
+    read_pairs = partial(read_word_pairs, encoding=encoding, errors=errors)
+    related = _links(vectors, lexicon, "the lexicon", read_lists)
+    opposite = _both_ways(_links(vectors, antonyms, "the antonyms", read_pairs))
+    alike = _without(_both_ways(_links(vectors, synonyms, "the synonyms", read_pairs)), opposite)
+    with thread_limit(threads):
+        return _fit(vectors, related, alike, opposite)
 
+
+def _fit(vectors: Vectors, related: Numbers, alike: Numbers, opposite: Numbers) -> Vectors:
     # The work is done on the words concerned, which may be a small part of a large file.
     pushed = np.union1d(alike[:, 0], opposite[:, 0])
     near = _without(_neighbours(vectors, pushed), opposite)
     rows = np.unique(np.concatenate([related, alike, opposite, near]))
-    units = vectors.table[rows].normalised()
-    _pull_together(units, rows.searchsorted(related))
-    _counter_fit(units, *map(rows.searchsorted, (alike, opposite, near)))
+    normalised = vectors.table[rows].normalised()
+    _pull_together(normalised, rows.searchsorted(related))
+    _counter_fit(normalised, *map(rows.searchsorted, (alike, opposite, near)))
 
     matrix, moved = vectors.table.values(), np.union1d(related[:, 0], pushed)
-    moved = moved[units[rows.searchsorted(moved)].any(axis=1)]  # exact opposites cancel, and then stay
-    matrix[moved] = normalise_rows(units[rows.searchsorted(moved)]) * vectors.table.norms[moved, None]
+    moved = moved[normalised[rows.searchsorted(moved)].any(axis=1)]  # exact opposites cancel, and then stay
+    matrix[moved] = normalise_rows(normalised[rows.searchsorted(moved)]) * vectors.table.norms[moved, None]
     return Vectors(vectors.words, Table.of(matrix))
 
 
-def _pull_together(units: Floats, links: Numbers) -> None:
+def _pull_together(normalised: Floats, links: Numbers) -> None:
     """Each word goes halfway from its first place to the mean of its related words (Faruqui et al., 2015)."""
     words = np.unique(links[:, 0])
-    first = units[words]
+    first = normalised[words]
     for _ in range(RETROFIT_ROUNDS):
-        units[words] = (first + _means(units, words, links)) / 2
-    units[words] = normalise_rows(units[words])
+        normalised[words] = (first + _means(normalised, words, links)) / 2
+    normalised[words] = normalise_rows(normalised[words])
 
 
-def _counter_fit(units: Floats, alike: Numbers, opposite: Numbers, near: Numbers) -> None:
+def _counter_fit(normalised: Floats, alike: Numbers, opposite: Numbers, near: Numbers) -> None:
     """Synonyms attract, antonyms repel until they are at right angles, and neighbours attract once they are
     further apart than they began (Mrkšić et al., 2016)."""
-    words, first = np.union1d(alike[:, 0], opposite[:, 0]), _cosines(units, near)
+    words, first = np.union1d(alike[:, 0], opposite[:, 0]), _cosines(normalised, near)
     for _ in range(COUNTER_ROUNDS):
-        step = _means(units, words, alike)
-        step -= _means(units, words, opposite[_cosines(units, opposite) > 0])
-        step += _means(units, words, near[_cosines(units, near) < first])
-        units[words] = normalise_rows(units[words] + COUNTER_RATE * step)
+        step = _means(normalised, words, alike)
+        step -= _means(normalised, words, opposite[_cosines(normalised, opposite) > 0])
+        step += _means(normalised, words, near[_cosines(normalised, near) < first])
+        normalised[words] = normalise_rows(normalised[words] + COUNTER_RATE * step)
 
 
-def _means(units: Floats, words: Numbers, links: Numbers) -> Floats:
+def _means(normalised: Floats, words: Numbers, links: Numbers) -> Floats:
     """For each of `words`, the mean of the rows that it links to, or zeros. Both are sorted."""
-    counts, size = np.bincount(links[:, 0], minlength=len(units))[words], units.shape[1]
-    sums = add_up(units.reshape(-1).view(np.uint8), links[:, 1] * (4 * size), size, counts)
+    counts = np.bincount(links[:, 0], minlength=len(normalised))[words]
+    sums = Table.of(normalised).sums(links[:, 1], counts)
     sums /= np.maximum(counts, 1).astype(np.float32)[:, None]
     return sums
 
 
-def _cosines(units: Floats, links: Numbers) -> Floats:
+def _cosines(normalised: Floats, links: Numbers) -> Floats:
     blocks = np.array_split(links, len(links) // BLOCK_LINKS + 1)
-    return np.concatenate([np.einsum("ij,ij->i", units[block[:, 0]], units[block[:, 1]]) for block in blocks])
+    return np.concatenate(
+        [np.einsum("ij,ij->i", normalised[block[:, 0]], normalised[block[:, 1]]) for block in blocks]
+    )
 
 
 def _neighbours(vectors: Vectors, words: Numbers) -> Numbers:
@@ -100,16 +112,14 @@ def _links(
     vectors: Vectors,
     lexicon: Lexicon | None,
     name: str,
-    read: Callable[[PathLike], Sequence[Sequence[str]]] = read_word_pairs,
+    read: Callable[[PathLike], Sequence[Sequence[str]]],
 ) -> Numbers:
     """The distinct (word, related word) pairs that have vectors, as rows, sorted."""
     if lexicon is None:
         return np.zeros((0, 2), np.int64)
     listed = read(lexicon) if isinstance(lexicon, str | os.PathLike) else list(lexicon)
-    if any(isinstance(row, str) or not row for row in listed) or {*map(type, chain.from_iterable(listed))} - {
-        str,
-        np.str_,
-    }:
+    cell_types = set(map(type, chain.from_iterable(listed)))
+    if any(isinstance(row, str) or not row for row in listed) or not cell_types <= {str, np.str_}:
         raise InputError(f"each row of {name} must be a list of words")
     rows = np.fromiter(map(cache(vectors.lookup.find), chain.from_iterable(listed)), np.int64)
     lengths = np.array(list(map(len, listed)), np.int64)
