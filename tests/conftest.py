@@ -1,7 +1,7 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
-
-from helpers import ROOT
 
 settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("quick")
@@ -59,4 +59,4 @@ def in_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def recorded():
     """The folder of inputs and of the C tools' output for them, which scripts/record-c-tools writes."""
-    return ROOT / "tests" / "c-tools"
+    return Path(__file__).parent / "c-tools"
