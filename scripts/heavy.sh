@@ -1,0 +1,46 @@
+# Sourced by `scripts/test --all`, after environment.sh. Each function installs only what is missing.
+
+# The Arm kernel runs under an emulator, and fastText reads our models.
+install_programs() {
+    local program missing=()
+    for program in qemu-aarch64:qemu-user aarch64-linux-gnu-gcc:gcc-aarch64-linux-gnu fasttext:fasttext; do
+        command -v "${program%:*}" >/dev/null || missing+=("${program#*:}")
+    done
+    [ ${#missing[@]} = 0 ] && return
+    command -v apt-get >/dev/null || give_up "install your system's equivalents of Debian's ${missing[*]}"
+    echo "Installing ${missing[*]} ..." >&2
+    as_root apt-get update -qq
+    as_root apt-get install -y -qq "${missing[@]}" >/dev/null
+}
+
+# The libraries that load what `convert` writes. PyTorch goes first and by version: as another package's
+# dependency it would be the newest CUDA build, of several gigabytes. Where pip's index has no CPU build,
+# add PyTorch's own CPU index with PIP_EXTRA_INDEX_URL.
+install_packages() {
+    pip install --quiet --disable-pip-version-check torch==2.13.0
+    pip install --quiet --disable-pip-version-check torch==2.13.0 model2vec sentence-transformers
+}
+
+# PostgreSQL with pgvector. The test that needs it starts a server of its own.
+install_postgres() {
+    local prefix="$root/.venv/postgres" conda
+    if [ ! -x "$prefix/bin/initdb" ]; then
+        conda=$(command -v micromamba || command -v mamba || command -v conda) ||
+            give_up "install micromamba, which fetches PostgreSQL and pgvector from conda-forge"
+        echo "Installing PostgreSQL in .venv/postgres ..." >&2
+        "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+            postgresql pgvector >/dev/null
+    fi
+    # Only these, and first: the folder also has its own openssl and zstd, and the system's PostgreSQL may
+    # lack pgvector.
+    ln -sf "$prefix"/bin/{initdb,pg_ctl,postgres,psql} "$root/.venv/bin/"
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+give_up() {
+    echo "scripts/test --all: $1" >&2
+    exit 1
+}
