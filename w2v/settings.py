@@ -10,7 +10,7 @@ numbers, or one of them `| None`. A rule between several settings goes in the cl
 
 import math
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import MISSING, dataclass, field, fields
 from types import NoneType, UnionType
 from typing import Any, Literal, NamedTuple, TypedDict, TypeVar, Unpack, get_args, get_origin
@@ -172,7 +172,7 @@ def _checked_item(declaration: Setting, value: Any) -> Any:
             raise SettingError(f"{option(name)} must be a path, not {type(value).__name__}")
         return value
     if kind is bool:
-        if value not in (True, False):
+        if not isinstance(value, Hashable) or value not in {True, False}:
             raise SettingError(f"{option(name)} must be True or False, not {value!r}")
     elif kind in (int, float):
         check_range(name, value, kind(details.get("low", 0)), details.get("high", math.inf))

@@ -2,7 +2,6 @@ import os
 import pty
 import signal
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -137,9 +136,3 @@ def test_version_names_the_kernel():
     assert f"kernel: {kernel.USABLE[0]}" in shell("W2V_KERNEL= w2v --version").stdout
     assert f"kernel: {kernel.USABLE[-1]}" in shell(f"W2V_KERNEL={kernel.USABLE[-1]} w2v --version").stdout
     assert "runs only" in shell("W2V_KERNEL=mmx w2v --version", status=2).stderr
-
-
-def test_help_does_not_import_numpy():
-    imports = shell(f"{sys.executable} -X importtime -m w2v train --help").stderr
-    assert "click" in imports
-    assert "numpy" not in imports

@@ -88,12 +88,11 @@ def main() -> None:
 
     train = f"-train text.txt -size {SIZE} -threads 1 -sample 0 -debug 0"
     run(f"word2vec {train} -output classic.bin -binary 1 --seed 2 --checkpoint classic.state")
-    run("w2v translate plain.bin classic.bin --identical --save-map plain-classic.map")
+    translate = "w2v translate plain.bin classic.bin"
+    run(f"{translate} --identical --save-map plain-classic.map")
+    run(f"{translate} --map plain-classic.map garden3 żółw7 --top 3 --json > translations.jsonl")
     run(
-        "w2v translate plain.bin classic.bin --map plain-classic.map garden3 żółw7 --top 3 --json > translations.jsonl"
-    )
-    run(
-        "w2v phrases text.txt -o phrased.txt --lowercase --threshold 20 --threshold 20 --save-table phrases.tsv"
+        "w2v phrases text.txt -o phrased.txt --lowercase -threshold 20 -threshold 20 --save-table phrases.tsv"
     )
 
 
