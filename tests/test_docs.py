@@ -12,50 +12,39 @@ from w2v.cli import main
 COMMANDS = {name: main.get_command(None, name) for name in main.names}
 PAGES = {path.name: path.read_text("utf-8") for path in (ROOT / "docs").glob("*.md")}
 GENERAL_PAGES = ("conventions.md", "input.md")  # what they describe holds for every command that has it
-OTHER_PAGES = ("architecture.md", "migrating.md", "performance.md", "recipes.md")  # no reference
-
-
-def anchor_of(heading):
-    return re.sub(r"[^\w -]", "", heading.lower()).strip().replace(" ", "-")
-
-
-def sections_of(page):
-    return re.split(r"^(?=## )", PAGES[page], flags=re.MULTILINE)
+OTHER_PAGES = ("architecture.md", "migrating.md", "performance.md")  # a mention there explains nothing
 
 
 def reference_for(name):
-    """The sections about a command, and those that they link to.
-
-    A section is about the commands that it names or, if it names none, those of the section before it.
-    """
+    """The sections about a command: those that name it, and those after them that name no command."""
     found = [PAGES[page] for page in GENERAL_PAGES if page in PAGES]
     for page in PAGES.keys() - {*GENERAL_PAGES, *OTHER_PAGES}:
         subjects = []
-        for section in sections_of(page):
+        for section in re.split(r"^(?=## )", PAGES[page], flags=re.MULTILINE):
             subjects = re.findall(rf"w2v ({'|'.join(COMMANDS)})\b", section) or subjects
             if name in subjects:
-                found += [section, *linked_from(section, page)]
+                found.append(section)
     return "".join(found)
 
 
-def linked_from(section, page):
-    for path, anchor in re.findall(r"\]\(([\w.]*)#([\w-]+)\)", section):
-        if (target := path or page) not in OTHER_PAGES:
-            yield from (each for each in sections_of(target) if anchor_of(each.partition("\n")[0]) == anchor)
+def options_of(name):
+    """Each option's spellings and help. Commands that agree on both share the option."""
+    options = [param for param in COMMANDS[name].params if isinstance(param, click.Option)]
+    return {((*option.opts, *option.secondary_opts), option.help) for option in options}
 
 
-def spellings_of(command):
-    return [
-        [*param.opts, *param.secondary_opts] for param in command.params if isinstance(param, click.Option)
+def documented_options(name):
+    mentioned = set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", reference_for(name)))
+    return {(spellings, help) for spellings, help in options_of(name) if mentioned.intersection(spellings)}
+
+
+def test_each_option_is_documented_under_a_command_that_has_it():
+    assert [name for name in COMMANDS if f"w2v {name}" not in reference_for(name)] == []
+    documented = set().union(*map(documented_options, COMMANDS))
+    missing = [
+        f"{name} {spellings[0]}" for name in COMMANDS for spellings, _ in options_of(name) - documented
     ]
-
-
-@pytest.mark.parametrize("name", COMMANDS)
-def test_each_option_is_documented_under_its_command(name):
-    reference = reference_for(name)
-    assert f"w2v {name}" in reference
-    documented = set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", reference))
-    assert [names[0] for names in spellings_of(COMMANDS[name]) if documented.isdisjoint(names)] == []
+    assert not missing, missing
 
 
 def test_another_commands_section_does_not_count():
@@ -70,7 +59,7 @@ def test_the_examples_use_only_options_that_the_command_has(name):
         "\\\n", ""
     )
     examples = " ".join(re.findall(rf"w2v {name}( [^\n`|;#'\"]*)", text))
-    known = {"--help", *(spelling for names in spellings_of(command) for spelling in names)}
+    known = {"--help", *(spelling for spellings, _ in options_of(name) for spelling in spellings)}
     assert set(re.findall(r"(?<= )--?[a-z][\w-]*", examples)) - known == set()
 
 
@@ -106,4 +95,6 @@ def test_every_link_leads_somewhere():
             assert target.exists(), (page, path)
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-                assert anchor in map(anchor_of, headings), (page, anchor)
+                assert anchor in [
+                    re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings
+                ], (page, anchor)

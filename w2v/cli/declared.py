@@ -54,7 +54,7 @@ def declared_option(setting: Setting) -> Decorator:
         attributes |= C_SWITCH | {"show_default": str(int(setting.default))}
     elif details.get("negatable"):
         flags = [f"{flags[0]}/{_negated(flags[0])}"]
-        attributes["default"] = setting.default
+        attributes |= {"default": setting.default, "show_default": setting.default}
     elif setting.default:  # it can only be turned off, and its help says what that does
         flags = [_negated(flags[0])]
         attributes |= {"is_flag": True, "callback": lambda _context, _option, is_typed: not is_typed}

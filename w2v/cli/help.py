@@ -33,7 +33,7 @@ def format_options(command: click.Command, context: click.Context, formatter: cl
     sections: dict[str, list[tuple[str, str]]] = {heading: [] for heading in FIRST_HEADINGS}
     help_option = command.get_help_option(context)
     for option in command.get_params(context):
-        if record := option.get_help_record(context):
+        if isinstance(option, click.Option) and (record := option.get_help_record(context)):
             heading = RUNNING if option is help_option else getattr(option, "heading", COMMON)
             sections.setdefault(heading, []).append(record)
     for heading in LAST_HEADINGS:
