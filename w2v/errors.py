@@ -47,7 +47,11 @@ class UnknownWordError(InputError, KeyError):
     def __init__(self, word: str, close: list[str] | None = None) -> None:
         hint = f"; did you mean {', '.join(map(repr, close))}?" if close else ""
         super().__init__(f"{word!r} is not in the vocabulary{hint}")
-        self.word = word
+        self.word, self.close = word, close or []
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """By default a pickle would pass the message as the word."""
+        return type(self), (self.word, self.close), vars(self)
 
     def __str__(self) -> str:
         return str(self.args[0])  # KeyError would quote it

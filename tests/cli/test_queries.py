@@ -102,7 +102,7 @@ def test_where_the_questions_come_from():
     assert "(0 / 0)" in shell("w2v compute-accuracy v 4 --questions q").stdout
     assert "bundled" in shell("w2v compute-accuracy v < /dev/null").stderr
     assert " 19544 " in shell("w2v compute-accuracy v --questions words < q").stdout
-    assert "stdin holds no questions" in shell("true | w2v compute-accuracy v", status=1).stderr
+    assert "stdin holds no" in shell("true | w2v compute-accuracy v", status=1).stderr
     record = json.loads(shell("w2v compute-accuracy v --json --min-accuracy 51 < q", status=1).stdout)
     assert record["total"] == {"correct": 1, "seen": 2, "total": 2, "accuracy": 50, "coverage": 100}
     shell("w2v compute-accuracy v --min-accuracy 50 --method mul < q")
@@ -138,3 +138,37 @@ def test_info():
 @pytest.mark.parametrize("command", ["convert v out.npy --words", "train v -o out.npy --keep-words"])
 def test_a_word_list_is_not_lost_to_the_second_file_of_an_output(command):
     assert "also an input" in shell(f"w2v {command} {write('out.words.txt', 'man')}", status=1).stderr
+
+
+def test_only_the_first_unknown_words_get_suggestions_and_case_is_reported_once():
+    result = shell("w2v distance v --top 1", "queeen\n" * 30 + "KING\nMan\n", status=1)
+    assert (result.stderr.count("Error"), result.stderr.count("did you mean")) == (30, 10)
+    assert "'KING' is not in the vocabulary, and was read as 'king'; 2 words in all" in result.stderr
+
+
+def test_distance_takes_signs_at_a_prompt_without_readline(monkeypatch):
+    write("lacking/readline.py", "raise ImportError")
+    monkeypatch.setenv("PYTHONPATH", "lacking")
+    steps = (b"> ", b"king - man + woman\n"), (b"queen", b""), (b"> ", b"\x04")
+    assert "Tab" not in on_terminal(["distance", "v", "--top", "1"], *steps)
+
+
+def test_an_expression_needs_no_quotes_and_a_low_score_is_left_out():
+    assert shell("w2v distance v king - man + woman --min-score 0.9 | cut -f 2").stdout == "queen\n"
+
+
+def test_the_c_name_adds_up_the_words_of_a_phrase():
+    write("v", "hard 1 0\ndrive 0 1\nhard_drive -1 0\nsum 1 1\n")
+    assert "sum\t\t1.000000" in shell("distance v", "hard drive\n").stdout
+
+
+def test_one_ctrl_d_leaves_embed():
+    on_terminal(["embed", "v"], (b"", b"king\n"), (b"0 0 1", b"\x04"))
+    on_terminal(["embed", "v"], (b"", b"\x04"))
+
+
+def test_wide_and_combining_characters_stay_aligned():
+    write("v", "a 1 0\n猫猫 1 0\nक\u0941 0 1\n")
+    screen = on_terminal(["distance", "v", "a"], (b"0.000", b""))
+    assert "  猫猫   1.000" in screen
+    assert "  क\u0941      0.000" in screen

@@ -84,10 +84,13 @@ def test_identical_words_align_two_spaces():
 @pytest.mark.parametrize("layout", ["{} {}\n", "{}\t{}\r\n", "{},{}\r\n", '"{}";"{}"\n'])
 def test_dictionaries_as_people_save_them(layout):
     rows = [("English", "Spanish"), *((a.upper(), b) for a, b in TRAIN)]
-    with pytest.warns(w2v.W2VWarning, match="1 of 501 dictionary pairs"):
+    with pytest.warns(
+        w2v.W2VWarning, match="1 of 501 dictionary pairs|'S0' .* read as 's0'; 500 words"
+    ) as told:
         saved = w2v.Translator.fit(
             *spaces(1), write("d", "\ufeff" + "".join(layout.format(*row) for row in rows))
         )
+    assert len(told) == 2
     assert saved.translate("s700") == w2v.Translator.fit(*spaces(1), TRAIN).translate("s700")
 
 
@@ -133,11 +136,47 @@ def test_the_command():
     ).stdout
     assert fitted.startswith("s700\tt700\t0.9")
     assert shell(f"{translate} --map map", "s700\nunknown\n", status=1).stdout == fitted
-    assert w2v.load("x.bin")["s700"] @ w2v.load("y.bin")["t700"] == pytest.approx(
-        float(fitted.split()[2]), abs=1e-5
-    )
+    assert w2v.load("y.bin").nearest(w2v.load("x.bin")["s700"])[0].word == "t700"
     assert json.loads(shell(f"{translate} --map map --test test --json").stdout)["overall"]["at_5"] == 100
     assert "all\t1000\t100.0\t100.0" in shell(f"{translate} --map map --test test").stdout
     assert "one of" in shell(translate, status=2).stderr
     shell("w2v plot a.bin s700 s701 --map map --target b.txt -o both.svg")
     assert ">t701<" in Path("both.svg").read_text()
+
+
+def cosines(vectors):
+    return unit(vectors.matrix[:200]) @ unit(vectors.matrix[:200]).T
+
+
+def as_version_1(path):
+    with np.load(path) as parts:
+        old = {name: parts[name] for name in parts if name not in ("pairs", "keeps_cosines")}
+    with Path(path).open("wb") as file:
+        np.savez(file, **old | {"w2v_map": 1})
+
+
+@pytest.mark.parametrize(("method", "version"), [(None, 2), (None, 1), ("procrustes", 2)])
+@pytest.mark.parametrize("step", [1, -1])  # the larger space on either side
+def test_aligning_keeps_the_cosines_within_each_space(method, version, step):
+    source, target = spaces(0.2, 26, target="s{}")[::step]
+    w2v.Translator.fit(source, target, None, method=method).save("map")
+    if version == 1:
+        as_version_1("map")
+    aligned = w2v.Translator.load("map", source, target).aligned()
+    for before, after in zip((source, target), aligned, strict=True):
+        np.testing.assert_allclose(cosines(after), cosines(before), atol=1e-5)
+    assert [found[0].word for found in aligned[1].nearest(aligned[0].matrix, 1)] == list(source)
+
+
+@pytest.mark.parametrize("method", ["whitened", "least-squares"])
+def test_a_named_method_aligns_in_its_own_space(method):
+    w2v.Translator.fit(*spaces(0.3), TRAIN, method=method).save("map")
+    translator = w2v.Translator.load("map", *spaces(0.3))
+    source, target = translator.aligned()
+    assert source["s700"] @ target["t700"] == pytest.approx(translator.translate("s700")[0].score, abs=1e-5)
+
+
+def test_a_translator_can_be_pickled_and_reports_a_match_across_case():
+    translator = w2v.Translator.fit(*spaces(0.3), TRAIN, spelling=True)
+    with pytest.warns(w2v.W2VWarning, match="'S7' .* read as 's7'"):
+        assert pickle.loads(pickle.dumps(translator)).translate("S7") == translator.translate("s7")

@@ -1,9 +1,17 @@
+import copy
+import pickle
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
+from threadpoolctl import threadpool_info
 
 import w2v
 from helpers import unit
+from w2v import errors
+from w2v.plotting.scene import compose
 from w2v.vectors.search.exact import search
 from w2v.vectors.storage.table import Table
 
@@ -90,3 +98,121 @@ def test_the_mapping():
         VECTORS["missing"]
     with pytest.raises(w2v.InputError, match="1 of them distinct"):
         w2v.Vectors(["a", "a"], np.eye(2))
+
+
+def vectors_of(text):
+    return w2v.Vectors(text.split(), MATRIX[: len(text.split())])
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda vectors: vectors.nearest("Ab3X"),
+        lambda vectors: vectors.analogy("b c Ab3X"),
+        lambda vectors: vectors.similarity("b", "Ab3X"),
+        lambda vectors: vectors.odd_one_out("b c Ab3X"),
+        lambda vectors: vectors.neighbours(["Ab3X"]),
+        lambda vectors: compose(vectors, ["Ab3X", "b"], [], 0),
+    ],
+)
+def test_a_match_across_case_is_reported(ask):
+    with pytest.warns(w2v.W2VWarning, match="'Ab3X' is not in the vocabulary, and was read as 'aB3x'"):
+        ask(vectors_of("aB3x b c d"))
+
+
+def test_a_restricting_list_keeps_its_case_where_the_vocabulary_mixes_cases():
+    with pytest.warns(w2v.W2VWarning, match="1 of 2 listed words are not .* 'Ab3X'"):
+        [found] = vectors_of("aB3x b É").nearest("b", among=["Ab3X", "E\u0301"])
+    assert found.word == "É"
+    for text in ("ab3x b", "</s> AB3X 7"):
+        with pytest.warns(w2v.W2VWarning, match="read as"):
+            [found] = vectors_of(text).nearest(text[-1], among=["Ab3X"])
+        assert found.word.lower() == "ab3x"
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_phrase_is_found_with_spaces():
+    vectors = vectors_of("hard drive hard_drive los angels los_angeles a b c")
+    assert vectors.nearest("hard  drive") == vectors.nearest("hard_drive") != vectors.nearest("hard + drive")
+    assert vectors.nearest("a los angeles - b") == vectors.nearest("a + los_angeles - b")
+    assert vectors.analogy("los angeles a hard drive") == vectors.analogy("los_angeles a hard_drive")
+    assert vectors.analogy("hard drive a") == vectors.analogy("drive - hard + a")
+    assert vectors.similarity("hard drive", "hard_drive") == pytest.approx(1)
+    with pytest.warns(w2v.W2VWarning, match="read as 'los_angeles'"):
+        assert vectors.nearest("Los Angeles") == vectors.nearest("los_angeles")
+
+
+def test_a_sum_may_have_signs(peer):
+    assert_same(VECTORS.nearest("w1 - w2 + w3"), peer.most_similar(["w1", "w3"], ["w2"]))
+    assert len(vectors_of("a - b").nearest("-")) == 2
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("кот", "кот_NOUN"), ("❤", "❤\ufe0f"), ("☺\ufe0f", "☺"), ("Duck", "duck|VERB"), ("dog_NOUN", "dog")],
+)
+def test_a_tagged_or_variant_word_is_suggested(typed, meant):
+    with pytest.raises(w2v.UnknownWordError) as raised:
+        vectors_of("🍎 скот_NOUN котик_NOUN кот_NOUN ❤\ufe0f ☺ duck|VERB dog").nearest(typed)
+    assert raised.value.close == [meant]
+
+
+def test_pickles_and_deep_copies():
+    w2v.Vectors(WORDS, MATRIX).save("v.bin")
+    counted = w2v.Vectors(WORDS, MATRIX, counts=range(3000))
+    with pytest.raises(w2v.UnknownWordError) as raised:
+        counted.nearest("x12")  # which also fills the caches
+    kinds = [kind for kind in vars(errors).values() if isinstance(kind, type) and issubclass(kind, Exception)]
+    for duplicate in (copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))):
+        for vectors in (counted, w2v.load("v.bin")):
+            assert duplicate(vectors).nearest("w1") == VECTORS.nearest("w1")
+        assert duplicate(counted).counts[7] == 7
+        for error in (raised.value, *(kind("text") for kind in kinds)):
+            assert (type(duplicate(error)), str(duplicate(error))) == (type(error), str(error))
+
+
+def test_searches_on_several_threads_leave_blas_as_it_was():
+    before = threadpool_info()
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(VECTORS.nearest, WORDS[:100]))
+    assert threadpool_info() == before
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda: VECTORS.nearest(WORDS * 3, 1, threads=1),
+        lambda: VECTORS.analogy("w1 w2 w3", threads=1),
+        lambda: VECTORS.neighbours(mutual=True, threads=1),
+        lambda: w2v.cluster(VECTORS, 400, threads=1),
+        lambda: w2v.Translator.fit(VECTORS, VECTORS, [(word, word) for word in WORDS[:20]], threads=1),
+    ],
+)
+def test_a_limit_of_one_thread_starts_no_other(ask, monkeypatch):
+    monkeypatch.setattr(threading.Thread, "start", lambda _: pytest.fail("a thread was started"))
+    ask()
+
+
+def test_the_rest_of_the_api_agrees_with_gensim(peer):
+    assert VECTORS.index("w7") == peer.key_to_index["w7"]
+    assert VECTORS.similarity("w1", "w2") == pytest.approx(peer.similarity("w1", "w2"), abs=1e-6)
+    for start in range(0, 50, 5):
+        assert VECTORS.odd_one_out(WORDS[start : start + 5]) == peer.doesnt_match(WORDS[start : start + 5])
+    np.testing.assert_array_equal(VECTORS[["w9", "w2", "w9"]], peer[["w9", "w2", "w9"]])
+    for vector in (MATRIX[4], MATRIX[4].tolist()):
+        assert_same(VECTORS.nearest(vector), peer.similar_by_vector(MATRIX[4]))
+    assert VECTORS[[]].shape == (0, 13)
+    assert VECTORS.counts is None
+    for wrong in (lambda: VECTORS.index("W7"), lambda: VECTORS[["w1", "x"]]):
+        with pytest.raises(w2v.UnknownWordError):
+            wrong()
+    with pytest.raises(w2v.InputError, match="size 13"):
+        VECTORS.nearest(MATRIX[0, :5])
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"), [("most_similar", "nearest"), ("key_to_index", "index"), ("wv", "nearest")]
+)
+def test_a_name_from_gensim_is_answered_with_ours(theirs, ours):
+    with pytest.raises(AttributeError, match=f"v.{ours}"):
+        getattr(VECTORS, theirs)

@@ -15,12 +15,12 @@ from w2v.cli.queries import check_stdin, listed_words, query_batches, serve
 
 
 @click.command(cls=Command)
-@vectors_options
-@click.argument("queries", metavar="[A B C | EXPRESSION...]", nargs=-1)
 @top_option
 @method_option
 @among_option
 @json_option
+@vectors_options
+@click.argument("queries", metavar="[A B C | EXPRESSION...]", nargs=-1)
 @codec_options
 def analogy(
     *,
@@ -56,7 +56,8 @@ def analogy(
     terms, candidates = loaded.terms(), loaded.candidates(listed)
     serve(
         query_batches(queries, loaded.words, encoding, errors),
-        lambda text: parse_analogy(text, terms),
+        terms,
+        parse_analogy,
         lambda parsed: loaded.answer(terms, parsed, top, method, candidates),
         as_json,
     )

@@ -8,7 +8,7 @@ from w2v.cli.base import Command
 from w2v.cli.options import codec_options, normalise_options, vectors_options
 from w2v.cli.output import shown, warn
 from w2v.cli.queries import check_stdin
-from w2v.io.inputs import line_batches
+from w2v.io.lines import line_batches
 from w2v.io.outputs import open_output
 
 

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -14,8 +13,12 @@ from w2v.printable import printable
 
 def write(text: str, errors: str = "surrogateescape") -> None:
     """Results are UTF-8 in any locale, and a word that is not comes out as the bytes that it was."""
+    write_bytes(text.encode("utf-8", errors))
+
+
+def write_bytes(data: bytes | memoryview) -> None:
     with open_output("-") as stream:
-        stream.write(text.encode("utf-8", errors))
+        stream.write(data)
 
 
 def write_json(records: Iterable[dict[str, Any]]) -> None:
@@ -42,15 +45,15 @@ def write_answers(answers: Sequence[tuple[str, Sequence[Any]]], as_json: bool) -
     elif sys.stdout.isatty():
         for query, results in answers:
             rows = [[f"  {word}", *(f"{number:6.3f}" for number in numbers)] for word, *numbers in results]
-            write_rows(
-                rows, [query, *(f" {name}" for name in results[0]._fields[1:])] if results else [query]
-            )
+            number_names = results[0]._fields[1:] if results else ()
+            write_rows(rows, [query, *(f" {name}" for name in number_names)])
     else:
         lines: list[str] = []
         for query, results in answers:
             if results:
-                start, layout = query.replace("\t", " "), "\t%s" + "\t%.6f" * (len(results[0]) - 1) + "\n"
-                lines += [start + layout % result for result in results]
+                label = query.replace("\t", " ")
+                layout = "\t%s" + "\t%.6f" * (len(results[0]) - 1) + "\n"  # the word, then its numbers
+                lines += [label + layout % result for result in results]
         write("".join(lines))
 
 
@@ -73,4 +76,9 @@ def _record(result: Any) -> dict[str, Any]:
 
 
 def _width(text: str) -> int:
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    """In a terminal's columns."""
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth  # its import takes a fifth as long as a whole query
+
+    return wcswidth(text)

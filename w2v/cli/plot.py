@@ -6,19 +6,19 @@ from w2v.cli.base import Command
 from w2v.cli.options import PATH, c_option, codec_options, vectors_options
 from w2v.cli.queries import check_stdin
 from w2v.io.columns import read_word_pairs
-from w2v.io.outputs import check_outputs
+from w2v.io.outputs import committing
 
 
 @click.command(cls=Command)
-@vectors_options
-@click.argument("words", metavar="[WORD]...", nargs=-1)
 @c_option("output", "-o", type=PATH, required=True, help="The picture: a .png, .svg or .pdf.")
 @click.option("--pairs", type=PATH, help="Draw an arrow for each pair of words in this file.")
 @click.option(
     "--neighbours", type=click.IntRange(0), default=0, metavar="N", help="Add N neighbours of each word."
 )
-@click.option("--map", "saved", type=PATH, help="A map from `w2v translate`: draw translations too.")
-@click.option("--target", type=PATH, help="The map's target vectors.")
+@click.option("--map", "saved", type=PATH, help="Draw translations too, by this map from `w2v translate`.")
+@click.option("--target", type=PATH, help="The target vectors of --map.")
+@vectors_options
+@click.argument("words", metavar="[WORD]...", nargs=-1)
 @codec_options
 def plot(
     *,
@@ -51,8 +51,8 @@ def plot(
     from w2v.vectors.vectors import load
 
     drawing.check_plot(output)
-    check_outputs([output], [vectors, pairs, saved, target])
-    arrows = [] if pairs is None else read_word_pairs(pairs, encoding, errors)
-    source = load(vectors, limit=limit, format=format)
-    space = Translator.load(saved, source, load(target, limit=limit)) if saved and target else source
-    drawing.plot(space, words, output, pairs=arrows, neighbours=neighbours)
+    with committing([output], [vectors, pairs, saved, target]):
+        arrows = [] if pairs is None else read_word_pairs(pairs, encoding, errors)
+        source = load(vectors, limit=limit, format=format)
+        space = Translator.load(saved, source, load(target, limit=limit)) if saved and target else source
+        drawing.plot(space, words, output, pairs=arrows, neighbours=neighbours)

@@ -4,19 +4,23 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import redirect_stdout
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from w2v.cli.output import complain, write_answers
 from w2v.errors import InputError
 from w2v.io.columns import read_words
-from w2v.io.inputs import line_batches
+from w2v.io.lines import line_batches
 from w2v.printable import printable
+
+if TYPE_CHECKING:
+    from w2v.vectors.search.terms import Terms
 
 Parsed = TypeVar("Parsed")
 
 MOST_COMPLETIONS = 100
+WRITTEN_TOGETHER = 1000  # answers
 
 
 def check_stdin(*uses: str | None) -> None:
@@ -41,21 +45,26 @@ def query_batches(
 
 def serve(
     batches: Iterable[Sequence[str]],
-    parse: Callable[[str], Parsed],
+    terms: "Terms",
+    parse: Callable[[str, "Terms"], Parsed],
     answer: Callable[[list[Parsed]], Iterable[Sequence[Any]]],
     as_json: bool,
 ) -> None:
     """Answers every query that can be parsed. Outside a prompt, any other makes the exit status 1."""
     failed = False
     for batch in batches:
+        is_typed = isinstance(batch, Typed)
+        if is_typed:
+            terms.suggestions_left = 1
         texts, parsed = [], []
         for text in filter(None, (line.strip(" \t\r") for line in batch)):
             try:
-                parsed.append(parse(text))
+                parsed.append(parse(text, terms))
                 texts.append(text)
             except InputError as error:
                 complain(error)
-                failed = failed or not isinstance(batch, Typed)
+                failed = failed or not is_typed
+        terms.report_case_matches()
         show(texts, answer(parsed), as_json)
     if failed:
         sys.exit(1)
@@ -63,7 +72,7 @@ def serve(
 
 def show(queries: Iterable[str], results: Iterable[Sequence[Any]], as_json: bool) -> None:
     answers = zip(queries, results, strict=True)
-    while some := list(islice(answers, 1000)):
+    while some := list(islice(answers, WRITTEN_TOGETHER)):
         write_answers(some, as_json)
 
 
@@ -72,8 +81,24 @@ class Typed(list[str]):
 
 
 def _prompt(words: Sequence[str]) -> Iterator[Typed]:
-    import readline
+    can_complete = _enable_completion(words)
+    click.echo("Tab completes a word, and Ctrl-D ends." if can_complete else "Ctrl-D ends.", err=True)
+    while True:
+        try:
+            with redirect_stdout(sys.stdout if sys.stdout.isatty() else sys.stderr):
+                line = input("> ")
+        except EOFError:
+            click.echo(err=True)
+            return
+        yield Typed([line])
 
+
+def _enable_completion(words: Sequence[str]) -> bool:
+    """False where Python was built without readline."""
+    try:
+        import readline
+    except ImportError:
+        return False
     matches: list[str] = []
 
     def complete(start: str, number: int) -> str | None:
@@ -85,12 +110,4 @@ def _prompt(words: Sequence[str]) -> Iterator[Typed]:
     readline.set_completer(complete)
     readline.set_completer_delims(" \t")
     readline.parse_and_bind("bind ^I rl_complete" if "libedit" in str(readline.__doc__) else "tab: complete")
-    click.echo("Tab completes a word, and Ctrl-D ends.", err=True)
-    while True:
-        try:
-            with redirect_stdout(sys.stdout if sys.stdout.isatty() else sys.stderr):
-                line = input("> ")
-        except EOFError:
-            click.echo(err=True)
-            return
-        yield Typed([line])
+    return True

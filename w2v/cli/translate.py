@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from w2v.cli.base import Command
+from w2v.cli.help import grouped
 from w2v.cli.options import PATH, codec_options, given, json_option, limit_option, top_option
 from w2v.cli.output import write_json, write_rows
 from w2v.cli.queries import check_stdin, query_batches, serve
 from w2v.io.columns import read_word_pairs
-from w2v.io.outputs import check_outputs
+from w2v.io.outputs import committing
+from w2v.settings import OUTPUTS
 
 if TYPE_CHECKING:
     from w2v.transform.translation.evaluation import Evaluation
@@ -22,28 +24,46 @@ if TYPE_CHECKING:
 @click.argument("words", metavar="[WORD]...", nargs=-1)
 @click.option("--dictionary", type=PATH, help="Learn from this file: a word and a translation on each line.")
 @click.option("--identical", is_flag=True, help="Learn from the words that both spaces share.")
-@click.option("--map", "saved", type=PATH, help="Use what --save-map wrote.")
-@click.option(
-    "--method",
-    type=click.Choice(["whitened", "procrustes", "least-squares"]),
-    show_default="whitened",
-    help="How to map.",
-)
-@click.option(
-    "--retrieval",
-    type=click.Choice(["weighed", "csls", "cosine"]),
-    show_default="weighed, or csls with another method",
-    help="How to rank; weighed adds the words' frequencies to CSLS.",
-)
-@click.option("--spelling", is_flag=True, help="Count similar spelling as evidence, for related languages.")
-@click.option("--refine", is_flag=True, help="Add confident translations to the dictionary, and fit again.")
+@click.option("--map", "saved", type=PATH, help="Use the map that --save-map wrote to this file.")
 @top_option
 @click.option(
-    "--min-confidence", type=click.FloatRange(0, 1), default=0.0, help="Pass over less certain words."
+    "--min-confidence",
+    type=click.FloatRange(0, 1),
+    default=0.0,
+    metavar="P",
+    help="Give nothing for a word whose best translation is less certain than this.",
 )
-@click.option("--test", type=PATH, help="Report the precision on this dictionary.")
-@click.option("--save-map", type=PATH, help="Store everything that was fitted.")
-@click.option("--export", nargs=2, type=PATH, metavar="SOURCE TARGET", help="Write both spaces, aligned.")
+@grouped(
+    OUTPUTS,
+    click.option("--test", type=PATH, help="Report the precision on this dictionary."),
+    click.option("--save-map", type=PATH, help="Store everything that was fitted, for --map."),
+    click.option(
+        "--export",
+        nargs=2,
+        type=PATH,
+        metavar="SOURCE TARGET",
+        help="Write both sets of vectors, rotated into one space.",
+    ),
+)
+@grouped(
+    "Fitting",
+    click.option(
+        "--method",
+        type=click.Choice(["whitened", "procrustes", "least-squares"]),
+        show_default="whitened",
+        help="The kind of linear map. Naming whitened or least-squares lets --export change cosines.",
+    ),
+    click.option(
+        "--retrieval",
+        type=click.Choice(["weighed", "csls", "cosine"]),
+        show_default="weighed, or csls with another method",
+        help="How to rank translations; weighed reranks CSLS by the words' frequencies.",
+    ),
+    click.option("--spelling", is_flag=True, help="Favour similar spellings, for related languages."),
+    click.option(
+        "--refine", is_flag=True, help="Add confident translations to the dictionary, and fit again."
+    ),
+)
 @limit_option
 @json_option
 @codec_options
@@ -87,25 +107,27 @@ def translate(
     from w2v.vectors.vectors import load
 
     exported = [file for path in export or () for file in output_files(path, None)]
-    check_outputs([save_map, *exported], [source, target, dictionary, saved, test])
-    pairs, test_pairs = (
-        None if path is None else read_word_pairs(path, encoding, errors) for path in (dictionary, test)
-    )
-    spaces = load(source, limit=limit), load(target, limit=limit)
-    translator = (
-        Translator.load(saved, *spaces) if saved else Translator.fit(*spaces, pairs, **given(fitting))
-    )
-    if save_map:
-        translator.save(save_map)
-    if export:
-        for vectors, path in zip(translator.aligned(), export, strict=True):
-            vectors.save(path)
+    with committing([save_map, *exported], [source, target, dictionary, saved, test]):
+        pairs, test_pairs = (
+            None if path is None else read_word_pairs(path, encoding, errors) for path in (dictionary, test)
+        )
+        spaces = load(source, limit=limit), load(target, limit=limit)
+        if saved:
+            translator = Translator.load(saved, *spaces)
+        else:
+            translator = Translator.fit(*spaces, pairs, **given(fitting))
+        if save_map:
+            translator.save(save_map)
+        if export:
+            for vectors, path in zip(translator.aligned(), export, strict=True):
+                vectors.save(path)
     if test_pairs:
         _report(translator.test(test_pairs, min_confidence=min_confidence), as_json)
     if asks:
         serve(
-            query_batches(words, spaces[0].words, encoding, errors),
-            spaces[0].lookup.require,
+            query_batches(words, translator.source.words, encoding, errors),
+            translator.source.terms(),
+            lambda word, terms: terms.require_row(word),
             lambda rows: translator.answer(rows, top, min_confidence),
             as_json,
         )
@@ -117,17 +139,10 @@ def _report(result: "Evaluation", as_json: bool) -> None:
         return
     groups = {"all": result.overall, "not spelled the same": result.different}
     groups |= {f"confidence fifth {number}": band for number, band in enumerate(result.bands, 1)}
-    rows = [
-        (
-            name,
-            str(group.words),
-            *(
-                f"{share:.1f}"
-                for share in (100 * group.words / result.listed, group.at_1, group.at_5, group.at_10)
-            ),
-            f"{group.least_confidence:.3f}",
-        )
-        for name, group in groups.items()
-        if group.words
-    ]
-    write_rows([("group", "words", "coverage", "P@1", "P@5", "P@10", "confidence from"), *rows])
+    rows = [["group", "words", "coverage", "P@1", "P@5", "P@10", "confidence from"]]
+    for name, group in groups.items():
+        if group.words:
+            coverage = 100 * group.words / result.listed
+            percentages = (f"{share:.1f}" for share in (coverage, group.at_1, group.at_5, group.at_10))
+            rows.append([name, str(group.words), *percentages, f"{group.least_confidence:.3f}"])
+    write_rows(rows)

@@ -3,25 +3,30 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Values = NDArray[np.float64]
+Lengths = NDArray[np.float64]
 
 GAP = 5.0  # typographic points, as are all lengths here
+MARKER_RADIUS = 3.5
+MARGIN = 1.0  # around a label
 ANGLES = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 22, 158, 338, 202, 68, 112, 292, 248])  # best first
 DIRECTIONS = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
+ALIGNMENTS = np.clip(DIRECTIONS * 2, -1, 1)  # in half sizes: they turn a label's edge towards its point
 
 
-def place_labels(points: Values, sizes: Values, lines: Values) -> Values:
+def place_labels(points: Lengths, sizes: Lengths, lines: Lengths) -> Lengths:
     """The centre of each label. `lines` are sample points of arrows, which labels avoid if they can."""
-    centres, halves = points.copy(), np.full(points.shape, GAP * 0.7)  # the boxes taken so far
-    for point, half in zip(points, sizes / 2 + 1, strict=True):
+    # The boxes taken so far, by centre and half size. At first they are the points' markers.
+    centres, halves = points.copy(), np.full(points.shape, MARKER_RADIUS)
+    for point, half in zip(points, sizes / 2 + MARGIN, strict=True):
         distance = GAP
         while True:
-            options = point + DIRECTIONS * distance + np.clip(DIRECTIONS * 2, -1, 1) * half
-            free = ~(np.abs(options[:, None] - centres) < half + halves).all(axis=2).any(axis=1)
-            if free.any():
+            options = point + DIRECTIONS * distance + ALIGNMENTS * half
+            overlaps = (np.abs(options[:, None] - centres) < half + halves).all(axis=2)
+            is_free = ~overlaps.any(axis=1)
+            if is_free.any():
                 break
             distance += GAP
-        crossed = (np.abs(options[:, None] - lines) < half).all(axis=2).sum(axis=1)
-        centres = np.vstack([centres, options[np.argmin(np.where(free, crossed, np.inf))]])
+        crossings = (np.abs(options[:, None] - lines) < half).all(axis=2).sum(axis=1)
+        centres = np.vstack([centres, options[np.argmin(np.where(is_free, crossings, np.inf))]])
         halves = np.vstack([halves, half])
     return centres[len(points) :]

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from w2v.errors import InputError
+from w2v.arrays import Floats
+from w2v.errors import InputError, option
 from w2v.transform.translation.translator import Translator
-from w2v.vectors.storage.table import Floats
 from w2v.vectors.vectors import Vectors
 
 MOST_WORDS = 500
@@ -42,10 +42,11 @@ class Scene:
     def places(self) -> NDArray[np.float64]:
         """The points along their first two principal components."""
         if len(self.points) < 2:
-            raise InputError("a picture needs at least two words; name more, or add --neighbours")
+            raise InputError(f"a picture needs at least two words; name more, or add {option('neighbours')}")
         centred = np.array(self.vectors, np.float64) - np.mean(self.vectors, axis=0)
-        u, lengths, _ = np.linalg.svd(np.pad(centred, [(0, 0), (0, 1)]), full_matrices=False)
-        places: NDArray[np.float64] = u[:, :2] * lengths[:2]
+        # A column of zeros gives vectors of size 1 a second component.
+        u, singular_values, _ = np.linalg.svd(np.pad(centred, [(0, 0), (0, 1)]), full_matrices=False)
+        places: NDArray[np.float64] = u[:, :2] * singular_values[:2]
         return places * np.where(places[0] > 0, -1, 1)  # an axis has no direction of its own
 
 
@@ -55,34 +56,41 @@ def compose(
     scene = Scene()
     translator = space if isinstance(space, Translator) else None
     source = space.source if isinstance(space, Translator) else space
-    terms = source.terms()
+    source_terms = source.terms()
+    target_terms = translator.target.terms() if translator else source_terms
 
-    def add(word: str, group: int, is_asked: bool, is_target: bool = False) -> int:
+    def add(word: str, group: int, *, is_asked: bool, is_target: bool = False) -> int:
+        terms = target_terms if is_target else source_terms
         if translator is None:
             number = terms.require(word)
-            word, table = terms.word(number), terms[np.array([number])]
-            return scene.add(Point(word, group, is_asked, is_target), table.normalised()[0])
-        vectors = translator.target if is_target else source
-        row, mapped = vectors.lookup.require(word), translator.fitted.maps[is_target]
-        return scene.add(Point(vectors.words[row], group, is_asked, is_target), mapped[[row]].normalised()[0])
+            [vector] = terms[np.array([number])].normalised()
+        else:
+            number, maps = terms.require_row(word), translator.fitted.maps
+            [vector] = (maps.target if is_target else maps.source)[[number]].normalised()
+        return scene.add(Point(terms.word(number), group, is_asked, is_target), vector)
 
+    # The starts and the ends of arrows are groups 0 and 1. A word that brings others along has its own.
     for first, second in pairs:
-        scene.arrows.append((add(first, 0, True), add(second, 1, True, translator is not None)))
-    for group, word in enumerate(words, 2 * bool(scene.arrows)):
-        add(word, group if neighbours or translator else 2 * bool(scene.arrows), True)
+        start = add(first, 0, is_asked=True)
+        end = add(second, 1, is_asked=True, is_target=translator is not None)
+        scene.arrows.append((start, end))
+    free_group = 2 if scene.arrows else 0
+    for group, word in enumerate([words] if isinstance(words, str) else words, free_group):
+        add(word, group if neighbours or translator else free_group, is_asked=True)
+    source_terms.report_case_matches()
+    target_terms.report_case_matches()
+
     asked = [point for point in scene.points if not point.is_target]
     if neighbours:
-        for point, found in zip(
-            asked, source.nearest([point.word for point in asked], neighbours), strict=True
-        ):
-            for word, _ in found:
-                add(word, point.group, False)
+        nearest = source.nearest([point.word for point in asked], neighbours)
+        for point, found in zip(asked, nearest, strict=True):
+            for neighbour in found:
+                add(neighbour.word, point.group, is_asked=False)
     if translator:
         paired = {scene.points[start].word for start, _ in scene.arrows}
         asked = [point for point in asked if neighbours or point.word not in paired]
-        for point, best in zip(
-            asked, translator.translate([point.word for point in asked], 1 + neighbours), strict=True
-        ):
+        translations = translator.translate([point.word for point in asked], 1 + neighbours)
+        for point, best in zip(asked, translations, strict=True):
             for translation in best:
-                add(translation.word, point.group, False, True)
+                add(translation.word, point.group, is_asked=False, is_target=True)
     return scene

@@ -6,13 +6,12 @@ from itertools import islice
 
 import numpy as np
 
+from w2v.arrays import Floats
 from w2v.corpus.normalise import Normaliser
 from w2v.corpus.tokenise import tokenise
-from w2v.io.inputs import split_words
+from w2v.io.lines import split_words
 from w2v.limits import check_choice
 from w2v.vectors.search.lookup import fold
-from w2v.vectors.storage.gather import add_up
-from w2v.vectors.storage.table import Floats
 from w2v.vectors.vectors import Vectors
 
 BATCH = 2048  # lines
@@ -61,7 +60,7 @@ class Embedder:
         self.unknown_tokens += len(ids) - len(lines) - int(counts.sum())
         self.empty_lines += int(np.sum(counts == 0))
         table = self.terms[np.maximum(rows, 0)]
-        sums = add_up(table.data, table.offsets[ids[kept]], table.size, counts)
+        sums = table.sums(ids[kept], counts)
         if self.pool == "mean":
             sums /= np.maximum(counts, 1)[:, None]
         return sums

@@ -10,12 +10,12 @@ from w2v.cli.classic.base import BYTES, ClassicCommand, require_file
 from w2v.cli.compute_accuracy import compute_accuracy as modern
 from w2v.cli.options import PATH
 from w2v.cli.output import shown, write
-from w2v.io.inputs import line_batches, split_words
+from w2v.io.lines import line_batches, split_words
 
 if TYPE_CHECKING:
     from w2v.vectors.vectors import Vectors
 
-ROWS = 40
+ROWS = 40  # the C tools always print this many
 
 
 @click.command(cls=ClassicCommand)
@@ -95,7 +95,8 @@ def _write_table(
         if score > floor and vectors.words.find(word) not in excluded
     ]
     lines = [f"\n{'Word':>50}{title}\n{'-' * 72}\n"]
-    for word, score in [*rows, *[("", floor)] * ROWS][:ROWS]:
+    blank_rows = [("", floor)] * ROWS
+    for word, score in [*rows, *blank_rows][:ROWS]:
         padding = " " * (50 - len(word.encode("utf-8", "surrogateescape")))
         lines.append(f"{padding}{word}\t\t{score:f}\n")
     write("".join(lines))

@@ -5,48 +5,57 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from w2v.arrays import Numbers
 from w2v.errors import InputError
 from w2v.io.columns import read_word_pairs
 from w2v.io.inputs import PathLike
-from w2v.vectors.storage.table import Numbers
+from w2v.vectors.search.terms import Terms
 from w2v.vectors.vectors import Vectors
 from w2v.words import END_OF_LINE
 
 Dictionary = PathLike | Iterable[tuple[str, str]]
 
-MOST_IDENTICAL = 20_000  # the vectors of rarer words would add more noise than evidence
+MOST_IDENTICAL = 20_000  # the vectors of rarer words would add more noise than signal
+LEAST_WORDS = 10  # two for each fold of the cross-validation
 
 
 def read_dictionary(dictionary: Dictionary) -> list[tuple[str, str]]:
     return read_word_pairs(dictionary) if isinstance(dictionary, str | os.PathLike) else list(dictionary)
 
 
-def known_pairs(pairs: list[tuple[str, str]], source: Vectors, target: Vectors) -> Numbers:
+def pair_rows(pairs: list[tuple[str, str]], source: Terms, target: Terms) -> Numbers:
+    """A line for each pair, with -1 for an unknown word."""
+    rows = [(source.find_row(word), target.find_row(translation)) for word, translation in pairs]
+    return np.array(rows, np.int64).reshape(-1, 2)
+
+
+def known_pairs(rows: Numbers) -> Numbers:
     """The distinct pairs whose words both have vectors, sorted."""
-    rows = {(source.lookup.find(word), target.lookup.find(translation)) for word, translation in pairs}
-    return np.array(sorted(pair for pair in rows if -1 not in pair), np.int64).reshape(-1, 2)
+    return np.unique(rows[rows.min(axis=1) >= 0], axis=0)
 
 
 def identical_pairs(source: Vectors, target: Vectors) -> Numbers:
     """The words that both spaces spell alike, the earliest first."""
     rows = target.words.find_all(source.words).astype(np.int64)
     shared = np.flatnonzero((rows >= 0) & (np.arange(len(rows)) != source.words.find(END_OF_LINE)))
-    shared = np.sort(shared[np.argsort(np.maximum(shared, rows[shared]), kind="stable")[:MOST_IDENTICAL]])
+    later_rows = np.maximum(shared, rows[shared])
+    shared = np.sort(shared[np.argsort(later_rows, kind="stable")[:MOST_IDENTICAL]])
     return np.column_stack([shared, rows[shared]])
 
 
 def require_enough(
     rows: Numbers, listed: list[tuple[str, str]] | None, source: Vectors, target: Vectors
 ) -> None:
-    needed, words = max(min(source.size, target.size) // 2, 10), len(np.unique(rows[:, 0]))
+    needed, words = max(min(source.size, target.size) // 2, LEAST_WORDS), len(np.unique(rows[:, 0]))
     if words >= needed:
         return
     if listed is None:
         raise InputError(f"the two files share only {words:,} words, and a map needs {needed}")
-    turned = len(known_pairs(listed, target, source)) > 2 * len(rows)
-    raise InputError(
+    message = (
         f"only {len(rows):,} of {len(listed):,} pairs have vectors on both sides; they cover "
         f"{words:,} source words, and a map needs {needed}"
-        + "; the columns seem to be the other way round"
-        * turned
     )
+    swapped = known_pairs(pair_rows(listed, target.terms(), source.terms()))
+    if len(swapped) > 2 * len(rows):
+        message += "; the columns seem to be the other way round"
+    raise InputError(message)

@@ -3,56 +3,63 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from w2v.transform.translation.mapping import Mapped, fit_maps
-from w2v.transform.translation.reranker import Values, chances, fit_weights
+from w2v.arrays import Floats, Numbers
+from w2v.transform.translation.mapping import Maps, fit_maps
+from w2v.transform.translation.reranker import Doubles, fit_weights, probabilities
 from w2v.transform.translation.retrieval import PRIOR, Retriever
-from w2v.vectors.storage.table import Floats, Numbers
 
 FOLDS = 5
-MOST_HELD_OUT = 1000  # words in a fold
+MOST_HELD_OUT = 1000  # words in a fold, which is plenty for nine weights
 REFINE_ROUNDS = 2
 REFINE_SOURCES = 15_000  # the first words of each side, whose vectors are the most reliable
 REFINE_TARGETS = 20_000
-REFINE_CONFIDENCE = 0.4
+REFINE_CONFIDENCE = 0.4  # below a half, so that two synonyms can both be added
 
 
 @dataclass(frozen=True)
 class Fitted:
-    maps: tuple[Mapped, Mapped]
+    maps: Maps
     penalties: Floats
-    weights: Values
+    weights: Doubles
     trained_on: Numbers  # the source rows in the dictionary
+    pairs: Numbers | None  # the source and target rows that the maps were fitted on; unknown in version 1
 
 
-def fit(retriever: Retriever, pairs: Numbers, method: str, refine: bool) -> Fitted:
-    def maps_from(pairs: Numbers) -> tuple[Mapped, Mapped]:
-        return fit_maps(retriever.source.table, retriever.target.table, pairs, method)
-
-    words = np.unique(pairs[:, 0])
-
-    def fitted(extra: Numbers, targets: int | None) -> Fitted:
-        """The weights are learned on words that the map has not seen, or they would trust it too much."""
-        maps = maps_from(np.vstack([pairs, extra]))
-        penalties = retriever.penalties((maps[0], maps[1][:targets]))
-        shuffled, folds = np.random.default_rng(0).permutation(words), []
-        for held in (shuffled[fold::FOLDS][:MOST_HELD_OUT] for fold in range(FOLDS)):
-            rest = np.vstack([pairs[~np.isin(pairs[:, 0], held)], extra])
-            found = retriever.candidates(maps_from(rest), penalties, held)
-            right = np.isin(held[:, None] << 32 | found.rows, pairs[:, 0] << 32 | pairs[:, 1])
-            right[:, -1] = ~right.any(axis=1)
-            folds.append((found.evidence, found.valid, right))
-        evidence, valid, right = map(np.concatenate, zip(*folds, strict=True))
-        return Fitted(
-            maps, penalties, fit_weights(evidence, valid, right, np.array(list(PRIOR.values()))), words
-        )
-
-    extra = pairs[:0]
-    others = np.setdiff1d(retriever.source.candidates()[:REFINE_SOURCES], words)
+def fit(retriever: Retriever, dictionary: Numbers, method: str, refine: bool) -> Fitted:
+    induced = dictionary[:0]
+    others = np.setdiff1d(retriever.source.candidates()[:REFINE_SOURCES], dictionary[:, 0])
     for _ in range(REFINE_ROUNDS if refine and len(others) else 0):
-        draft = fitted(extra, REFINE_TARGETS)
+        draft = _fit_once(retriever, dictionary, induced, method, REFINE_TARGETS)
         found = retriever.candidates(draft.maps, draft.penalties, others)
-        confidence = chances(found.evidence, found.valid, draft.weights)[:, :-1]
-        sure, option = np.nonzero(confidence > REFINE_CONFIDENCE)
-        extra = np.column_stack([others[sure], found.rows[sure, option]])
-    return fitted(extra, None)
+        confidences = probabilities(found.features, found.valid, draft.weights)[:, :-1]
+        lines, options = np.nonzero(confidences > REFINE_CONFIDENCE)
+        induced = np.column_stack([others[lines], found.rows[lines, options]])
+    return _fit_once(retriever, dictionary, induced, method, None)
+
+
+def _fit_once(
+    retriever: Retriever, dictionary: Numbers, induced: Numbers, method: str, most_targets: int | None
+) -> Fitted:
+    """The reranker learns on words that the map has not seen, or it would trust the map too much."""
+    source, target = retriever.source.table, retriever.target.table
+    words, pairs = np.unique(dictionary[:, 0]), np.vstack([dictionary, induced])
+    maps = fit_maps(source, target, pairs, method)
+    penalties = retriever.penalties(Maps(maps.source, maps.target[:most_targets]))
+    shuffled, folds = np.random.default_rng(0).permutation(words), []
+    for fold in range(FOLDS):
+        held_out = shuffled[fold::FOLDS][:MOST_HELD_OUT]
+        rest = pairs[~np.isin(pairs[:, 0], held_out)]
+        found = retriever.candidates(fit_maps(source, target, rest, method), penalties, held_out)
+        right = _is_listed(held_out[:, None], found.rows, dictionary)
+        right[:, -1] = ~right.any(axis=1)  # "none of these"
+        folds.append((found.features, found.valid, right))
+    features, valid, right = map(np.concatenate, zip(*folds, strict=True))
+    weights = fit_weights(features, valid, right, np.array(list(PRIOR.values())))
+    return Fitted(maps, penalties, weights, words, pairs)
+
+
+def _is_listed(sources: Numbers, targets: Numbers, dictionary: Numbers) -> NDArray[np.bool_]:
+    """Two rows fit into one number."""
+    return np.isin(sources << 32 | targets, dictionary[:, 0] << 32 | dictionary[:, 1])

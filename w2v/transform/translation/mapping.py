@@ -1,19 +1,19 @@
 """Fits the linear maps that take both spaces into a shared one."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from w2v.vectors.storage.table import Floats, Numbers, Selection, Table, normalise_rows
+from w2v.arrays import Floats, Numbers, Selection
+from w2v.transform.translation.reranker import Doubles
+from w2v.vectors.storage.table import Table, normalise_rows
 
 METHODS = ("whitened", "procrustes", "least-squares")
 
-CENTRED_ON = 20_000  # the first words
+CENTRED_ON = 20_000  # the first words, whose vectors are the most reliable
 RIDGE = 0.02  # added to the variances before whitening, as a share of their mean
-
-Matrix = NDArray[np.float64]
+BLOCK_ROWS = 4096  # mapped at a time: a few megabytes
 
 
 @dataclass(frozen=True)
@@ -37,42 +37,70 @@ class Mapped:
     def normalised(self) -> Floats:
         return normalise_rows((self.table.normalised() - self.mean) @ self.matrix)
 
+    def stored(self) -> Table:
+        """All the rows, mapped and normalised."""
+        matrix = np.empty((len(self), self.size), np.float32)
+        for start in range(0, len(self), BLOCK_ROWS):
+            matrix[start : start + BLOCK_ROWS] = self[start : start + BLOCK_ROWS].normalised()
+        return Table.of(matrix)
 
-def fit_maps(source: Table, target: Table, pairs: Numbers, method: str) -> tuple[Mapped, Mapped]:
-    tables = source, target
+
+class Maps(NamedTuple):
+    source: Mapped
+    target: Mapped
+
+
+def fit_maps(source: Table, target: Table, pairs: Numbers, method: str) -> Maps:
+    """`pairs` has a source row and a target row on each line."""
+    sources, targets = source[pairs[:, 0]], target[pairs[:, 1]]
     if method == "least-squares":
-        means = [np.zeros(table.size, np.float32) for table in tables]
-        a, b = (table[rows].values().astype(np.float64) for table, rows in zip(tables, pairs.T, strict=True))
-        matrices = np.linalg.lstsq(a.T @ a, a.T @ b)[0], np.eye(target.size)
-    else:
-        means = [table[:CENTRED_ON].normalised().mean(axis=0) for table in tables]
-        x, y = (
-            normalise_rows(t[rows].normalised() - mean)
-            for t, rows, mean in zip(tables, pairs.T, means, strict=True)
-        )
-        matrices = _procrustes(x, y) if method == "procrustes" else _whitened(x, y)
-    first, second = (
-        Mapped(*side[:2], side[2].astype(np.float32)) for side in zip(tables, means, matrices, strict=True)
+        a, b = sources.values().astype(np.float64), targets.values().astype(np.float64)
+        matrix = np.linalg.lstsq(a.T @ a, a.T @ b)[0]
+        return Maps(_uncentred(source, matrix), _uncentred(target, np.eye(target.size)))
+    source_mean, target_mean = (table[:CENTRED_ON].normalised().mean(axis=0) for table in (source, target))
+    x = normalise_rows(sources.normalised() - source_mean)
+    y = normalise_rows(targets.normalised() - target_mean)
+    source_matrix, target_matrix = _procrustes(x, y) if method == "procrustes" else _whitened(x, y)
+    return Maps(
+        Mapped(source, source_mean, source_matrix.astype(np.float32)),
+        Mapped(target, target_mean, target_matrix.astype(np.float32)),
     )
-    return first, second
 
 
-def _procrustes(x: Floats, y: Floats) -> tuple[Matrix, Matrix]:
+def fit_rotation(source: Table, target: Table, pairs: Numbers) -> Maps:
+    """Maps that keep every cosine within a space: the smaller one is padded with zeros, and the source is
+    rotated onto the target."""
+    size = max(source.size, target.size)
+    pad_source, pad_target = (np.eye(table.size, size, dtype=np.float32) for table in (source, target))
+    x, y = source[pairs[:, 0]].normalised() @ pad_source, target[pairs[:, 1]].normalised() @ pad_target
+    u, v = _procrustes(x, y)
+    return Maps(_uncentred(source, pad_source @ u @ v.T), _uncentred(target, pad_target))
+
+
+def _uncentred(table: Table, matrix: Doubles | Floats) -> Mapped:
+    return Mapped(table, np.zeros(table.size, np.float32), matrix.astype(np.float32))
+
+
+def _procrustes(x: Floats, y: Floats) -> tuple[Doubles, Doubles]:
     """The rotations that bring the pairs closest."""
     u, _, vt = np.linalg.svd((x.T @ y).astype(np.float64), full_matrices=False)
     return u, vt.T
 
 
-def _whitened(x: Floats, y: Floats) -> tuple[Matrix, Matrix]:
-    """Whiten, rotate, weigh each direction by how well the two sides agree on it, and undo the whitening
+def _whitened(x: Floats, y: Floats) -> tuple[Doubles, Doubles]:
+    """Whiten, rotate, reweight each direction by how well the two sides correlate on it, and de-whiten
     (Artetxe, Labaka and Agirre, 2018)."""
-    (x_white, x_back), (y_white, y_back) = _whitening(x), _whitening(y)
-    u, agreement, vt = np.linalg.svd(x_white @ (x.T @ y) @ y_white, full_matrices=False)
-    weights = agreement**0.5
-    return x_white @ (u * weights) @ u.T @ x_back @ u, y_white @ (vt.T * weights) @ vt @ y_back @ vt.T
+    (x_whiten, x_dewhiten), (y_whiten, y_dewhiten) = _whitening(x), _whitening(y)
+    u, correlations, vt = np.linalg.svd(x_whiten @ (x.T @ y) @ y_whiten, full_matrices=False)
+    weights = correlations**0.5
+    return (
+        x_whiten @ (u * weights) @ u.T @ x_dewhiten @ u,
+        y_whiten @ (vt.T * weights) @ vt @ y_dewhiten @ vt.T,
+    )
 
 
-def _whitening(rows: Floats) -> tuple[Matrix, Matrix]:
+def _whitening(rows: Floats) -> tuple[Doubles, Doubles]:
+    """The matrix that whitens these rows, and its inverse."""
     variances, axes = np.linalg.eigh((rows.T @ rows).astype(np.float64))
     # Few pairs estimate the variances badly; a large ridge turns this method into Procrustes.
     variances = variances + (variances.mean() + 1e-12) * (RIDGE + rows.shape[1] / len(rows))

@@ -1,42 +1,43 @@
-"""Learns what each kind of evidence is worth: a softmax over a word's candidates and "none of these"."""
+"""Learns what each feature is worth: a softmax over a word's candidates and "none of these"."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-Values = NDArray[np.float64]
+Doubles = NDArray[np.float64]
 
-STEPS = 30
-PRIOR_STRENGTH = 0.02
+MOST_STEPS = 30  # of Newton's method, which usually needs under ten
+LEAST_GAIN = 0.01  # in the log likelihood of all words together
+PRIOR_STRENGTH = 0.02  # a normal prior with a standard deviation of 7, a third of the score's prior weight
 
 
-def chances(evidence: Values, valid: NDArray[np.bool_], weights: Values) -> Values:
-    """evidence[word, option, kind] -> the chance that each option is right."""
-    logits = np.where(valid, evidence @ weights, -np.inf)
-    odds: Values = np.exp(logits - logits.max(axis=1, keepdims=True))
+def probabilities(features: Doubles, valid: NDArray[np.bool_], weights: Doubles) -> Doubles:
+    """From features[word, option, feature], the probability that each option is right."""
+    logits = np.where(valid, features @ weights, -np.inf)
+    odds: Doubles = np.exp(logits - logits.max(axis=1, keepdims=True))
     odds /= odds.sum(axis=1, keepdims=True)
     return odds
 
 
 def fit_weights(
-    evidence: Values, valid: NDArray[np.bool_], right: NDArray[np.bool_], prior: Values
-) -> Values:
-    """Maximises the log of the total chance of each word's right options, with a pull towards `prior`."""
+    features: Doubles, valid: NDArray[np.bool_], right: NDArray[np.bool_], prior: Doubles
+) -> Doubles:
+    """Maximises the log of the total probability of each word's right options, near `prior`."""
 
-    def cost(weights: Values) -> float:
-        total = (chances(evidence, valid, weights) * right).sum(axis=1)
+    def loss(weights: Doubles) -> float:
+        total = (probabilities(features, valid, weights) * right).sum(axis=1)
         return float(PRIOR_STRENGTH / 2 * np.sum((weights - prior) ** 2) - np.log(total + 1e-300).sum())
 
-    weights, current = prior, cost(prior)
-    for _ in range(STEPS):
-        predicted, wanted = chances(evidence, valid, weights), chances(evidence, right, weights)
-        expected = np.einsum("wo,wok->wk", predicted, evidence)
-        flat = evidence.reshape(-1, len(prior))
-        slope = (predicted - wanted).ravel() @ flat + PRIOR_STRENGTH * (weights - prior)
-        curvature = (flat.T * predicted.ravel()) @ flat - expected.T @ expected
-        step = np.linalg.solve(curvature + PRIOR_STRENGTH * np.eye(len(prior)), slope)
-        while (lower := cost(weights - step)) > current and np.abs(step).max() > 1e-9:  # Newton can overshoot
+    flat = features.reshape(-1, len(prior))
+    weights, current = prior, loss(prior)
+    for _ in range(MOST_STEPS):
+        predicted, wanted = probabilities(features, valid, weights), probabilities(features, right, weights)
+        expected = np.einsum("wo,wof->wf", predicted, features)
+        gradient = (predicted - wanted).ravel() @ flat + PRIOR_STRENGTH * (weights - prior)
+        hessian = (flat.T * predicted.ravel()) @ flat - expected.T @ expected
+        step = np.linalg.solve(hessian + PRIOR_STRENGTH * np.eye(len(prior)), gradient)
+        while (lower := loss(weights - step)) > current and np.abs(step).max() > 1e-9:  # Newton can overshoot
             step /= 2
         weights, gain, current = weights - step, current - lower, lower
-        if gain < 0.01:
+        if gain < LEAST_GAIN:
             break
     return weights

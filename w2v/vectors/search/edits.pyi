@@ -1,4 +1,4 @@
-from w2v.vectors.storage.table import Numbers
+from w2v.arrays import Numbers
 
 class Spellings:
     lengths: Numbers

@@ -1,27 +1,28 @@
-"""The one top-k search: exact, by cosine, in blocks that fit the cache."""
+"""The exact top-k search by cosine, in blocks that fit the cache."""
 
+import math
 from collections.abc import Callable
-from contextlib import AbstractContextManager
-from functools import cache
-from typing import Any, NamedTuple, Protocol, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
+from w2v.arrays import Floats, Numbers, Selection
 from w2v.limits import check_choice, check_range
-from w2v.parallel import ordered_map, usable_cores
+from w2v.parallel import one_blas_thread as one_blas_thread
+from w2v.parallel import ordered_map, thread_count
 from w2v.vectors.search.terms import Terms
 from w2v.vectors.search.topk import TopK, unpack
-from w2v.vectors.storage.table import Floats, Numbers, Selection, Table, normalise_rows
+from w2v.vectors.storage.table import Table, normalise_rows
 
-BLOCK_VALUES = 1 << 17  # of the table, at a time
-BLOCK_ROWS = 512
-QUERY_BLOCK = 1024
+BLOCK_VALUES = 1 << 17  # of the table at a time: 512 KB, which stays in a core's own cache
+QUERY_BLOCK = 1024  # queries that share one reading of each block
+BLOCK_ROWS = 512  # so the scores of a block of queries take 2 MB
+FEW_QUERIES = 64  # below this, blocks grow, or calling NumPy would cost more than the products
 JOB_WORK = 1 << 33  # multiply-adds: a fraction of a second, so that Ctrl-C is prompt
 
 
 class Found(NamedTuple):
-    """A line per query, best first. Where candidates ran out, the row is -1."""
+    """A line per query, best first. Where candidates ran out, the row is -1 and the score is -inf."""
 
     rows: Numbers
     scores: Floats
@@ -46,18 +47,22 @@ def search(
     excluded: Numbers | None = None,
     penalties: Floats | None = None,
 ) -> Found:
-    """The rows with the highest cosine to each query, less the row's penalty. `candidates` must be rising."""
-    units = normalise_rows(queries)
+    """The rows with the highest cosine to each query, less the row's penalty.
 
-    def offer(best: TopK, chosen: slice, block: Floats, rows: Numbers) -> None:
-        scores = units[chosen] @ block.T
+    `candidates` must be rising. `excluded` has a line for each query, padded with -1.
+    """
+    queries = normalise_rows(queries)
+
+    def offer(best: TopK, lines: slice, block: Floats, rows: Numbers) -> None:
+        scores = queries[lines] @ block.T
         if penalties is not None:
             scores -= penalties[rows]
         best.offer(scores, rows)
 
     if excluded is None:
-        excluded = np.zeros((len(units), 0), np.int64)
-    return _scan(table, candidates, excluded, top, offer, QUERY_BLOCK)
+        excluded = np.zeros((len(queries), 0), np.int64)
+    products = min(len(queries), QUERY_BLOCK)
+    return _scan(table, candidates, excluded, top, offer, query_block=QUERY_BLOCK, products=products)
 
 
 def search_combined(
@@ -69,39 +74,32 @@ def search_combined(
     """
     check_choice("method", method, ("add", "mul"))
     table, used = terms.table, np.hstack([plus, minus])
-    distinct, lines = np.unique(np.append(-1, used), return_inverse=True)
-    lines = lines[1:].reshape(used.shape) - 1
-    units = terms[distinct[1:]].normalised()
-    padded = np.vstack([units, np.zeros((1, table.size), np.float32)])
+    # Each distinct term gets a place in `vectors`. The padding sorts first, and keeps the place -1.
+    distinct, places = np.unique(np.append(-1, used), return_inverse=True)
+    places = places[1:].reshape(used.shape) - 1
+    plus_places, minus_places = map(np.ascontiguousarray, np.hsplit(places, [plus.shape[1]]))
+    vectors = terms[distinct[1:]].normalised()
+    with_zeros_last = np.vstack([vectors, np.zeros((1, table.size), np.float32)])
     sums = np.zeros((len(used), table.size), np.float32)
-    for at, column in enumerate(lines.T):
-        (np.add if at < plus.shape[1] else np.subtract)(sums, padded[column], out=sums)
-    if method == "add" and 2 * len(units) > len(used):
+    for column in plus_places.T:
+        sums += with_zeros_last[column]
+    for column in minus_places.T:
+        sums -= with_zeros_last[column]
+    if method == "add" and 2 * len(vectors) > len(used):
         return search(table, sums, top, candidates=candidates, excluded=used)
 
     # Many queries over few words, as in the analogy test: multiply each word once, and combine.
-    up, down = map(np.ascontiguousarray, np.hsplit(lines, [plus.shape[1]]))
-
-    def offer(best: TopK, chosen: slice, block: Floats, rows: Numbers) -> None:
-        cosines = units @ block.T
+    def offer(best: TopK, lines: slice, block: Floats, rows: Numbers) -> None:
+        cosines = vectors @ block.T
         if method == "mul":
             cosines = (cosines + 1) / 2
-        best.offer_combined(cosines, rows, up, down, method == "mul")
+        best.offer_combined(cosines, rows, plus_places, minus_places, method == "mul")
 
-    found = _scan(table, candidates, used, top, offer, len(used), len(units))
+    found = _scan(table, candidates, used, top, offer, query_block=len(used), products=len(vectors))
     if method == "add":
-        lengths = Table.of(sums).norms[:, None]
-        np.divide(found.scores, np.where(lengths > 1e-6, lengths, 1), out=found.scores)
+        norms = Table.of(sums).norms[:, None]
+        np.divide(found.scores, np.where(norms > 1e-6, norms, 1), out=found.scores)
     return found
-
-
-def one_blas_thread() -> AbstractContextManager[Any]:
-    """Products on threads of our own keep each block in one core's cache."""
-    limit: AbstractContextManager[Any] = _controller().limit(limits=1, user_api="blas")
-    return limit
-
-
-_controller = cache(ThreadpoolController)
 
 
 def _scan(
@@ -110,8 +108,9 @@ def _scan(
     excluded: Numbers,
     top: int,
     offer: Callable[[TopK, slice, Floats, Numbers], None],
+    *,
     query_block: int,
-    products: int | None = None,
+    products: int,
 ) -> Found:
     """Shows every candidate to `offer`, for each block of queries, which costs `products` dot products."""
     check_range("top", top, 1)
@@ -120,19 +119,22 @@ def _scan(
     keys = np.zeros((count, top), np.uint64)
     if not count:
         return Found(*unpack(keys))
-    step = min(BLOCK_VALUES // table.size, BLOCK_ROWS * max(64 // count, 1))
-    work = (products or min(count, query_block)) * len(rows) * table.size
-    starts = range(0, count, query_block)
-    ranges = np.array_split(rows, max(-(-usable_cores() // len(starts)), work // JOB_WORK))
+    step = min(BLOCK_VALUES // table.size, BLOCK_ROWS * max(FEW_QUERIES // count, 1))
+    query_blocks = [slice(start, start + query_block) for start in range(0, count, query_block)]
+    # The rows are cut into shares, enough to give every thread a job and to keep each job short.
+    work = products * len(rows) * table.size
+    shares = np.array_split(rows, max(math.ceil(thread_count() / len(query_blocks)), work // JOB_WORK))
 
-    def run(job: tuple[int, Numbers]) -> tuple[slice, TopK]:
-        chosen, mine = slice(job[0], job[0] + query_block), job[1]
-        best = TopK(excluded[chosen], top)
-        for at in range(0, len(mine), step):
-            offer(best, chosen, table[mine[at : at + step]].normalised(), mine[at : at + step])
-        return chosen, best
+    def run(job: tuple[slice, Numbers]) -> tuple[slice, TopK]:
+        lines, share = job
+        best = TopK(excluded[lines], top)
+        for start in range(0, len(share), step):
+            block = share[start : start + step]
+            offer(best, lines, table[block].normalised(), block)
+        return lines, best
 
     with one_blas_thread():
-        for chosen, best in ordered_map(run, ((start, mine) for start in starts for mine in ranges)):
-            keys[chosen] = np.sort(np.hstack([keys[chosen], best.keys]))[:, : -top - 1 : -1]
+        for lines, best in ordered_map(run, ((lines, share) for lines in query_blocks for share in shares)):
+            merged = np.sort(np.hstack([keys[lines], best.keys]))
+            keys[lines] = np.flip(merged[:, -top:], axis=1)
     return Found(*unpack(keys))

@@ -1,18 +1,28 @@
 """Finds a typed word among the stored ones."""
 
+import re
 import unicodedata
 import warnings
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
-from w2v.errors import InputError, UnknownWordError, W2VWarning
+from w2v.arrays import Numbers
+from w2v.errors import InputError, W2VWarning
 from w2v.vectors.search.edits import Spellings
-from w2v.vectors.storage.table import Numbers
-from w2v.words import Words, line_spans
+from w2v.words import END_OF_LINE, Words, line_spans
 
-SUGGESTED_AMONG = 100_000  # the first words, which in most files are the most frequent
+SPELLED_AMONG = 100_000  # misspellings are sought among the first words, in most files the most frequent
+MOST_SUGGESTIONS = 3  # of each kind
+VARIATION_SELECTORS = re.compile("[\ufe00-\ufe0f]")  # they choose how an emoji is drawn
+TAG = re.compile(r"[_|/][^_|/]+$")  # as in cat_NOUN, cat|NOUN and cat/NN
+
+
+def same_form(text: str) -> str:
+    """One spelling for all Unicode forms."""
+    return unicodedata.normalize("NFKC", text)
 
 
 def fold(text: str) -> str:
@@ -21,60 +31,136 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", folded.replace("i\u0307", "i"))  # İ, as --lowercase has it
 
 
+def as_phrase(text: str) -> str:
+    """The spelling that a phrase has in a vocabulary: hard_drive for "hard drive"."""
+    return "_".join(filter(None, text.split(" ")))
+
+
+class KeyIndex:
+    """Finds the first row with a key. `keys` has a line for each row, and keys may repeat."""
+
+    def __init__(self, keys: str) -> None:
+        text = keys.encode("utf-8", "surrogateescape")
+        spans = line_spans(text)
+        self.keys = Words()
+        self.keys.expect(len(spans))
+        self.rows = np.flatnonzero(self.keys.add_spans(text, spans))
+
+    def find(self, key: str) -> int:
+        number = self.keys.find(key)
+        return int(self.rows[number]) if number >= 0 else -1
+
+
 class Lookup:
+    """Each `find` method gives a row, or -1."""
+
     def __init__(self, words: Words) -> None:
         self.words = words
 
     def find(self, word: str) -> int:
-        """The row that is spelled exactly so, or else as in `find_folded`."""
-        row = self.words.find(word)
-        return row if row >= 0 else self.find_folded(word)
+        """The row that is spelled exactly so, or else as in `find_folded`. A space also matches _."""
+        if (row := self._find_exact(word)) >= 0:
+            return row
+        row = self.find_folded(word)
+        return self.find_folded(as_phrase(word)) if row < 0 and " " in word else row
 
     def find_folded(self, word: str) -> int:
-        """The first row that differs at most in case and Unicode form, or -1."""
-        folded, rows = self._folded
-        number = folded.find(fold(word))
-        return int(rows[number]) if number >= 0 else -1
+        """The first row that differs at most in case and Unicode form."""
+        return self._by_folded.find(fold(word))
 
-    def require(self, word: str) -> int:
-        if (row := self.find(word)) < 0:
-            raise UnknownWordError(word, self.close_to(word))
-        return row
+    def find_restricting(self, word: str) -> int:
+        """For a list that restricts answers. Where case tells words apart, as it does ids, a match across
+        case would offer an item that was not listed."""
+        if (row := self._find_exact(word)) >= 0:
+            return row
+        return self._by_form.find(same_form(word)) if self.is_mixed_case else self.find(word)
 
     def find_listed(self, words: Iterable[str]) -> Numbers:
-        """The distinct rows of a list of words, in order, with a warning of those that have none."""
-        rows = {word: self.find(word) for word in words}
+        """The distinct rows of a restricting list, in rising order, with a warning of unknown words."""
+        rows = {word: self.find_restricting(word) for word in ([words] if isinstance(words, str) else words)}
         missing = [word for word, row in rows.items() if row < 0]
         if len(missing) == len(rows):
             raise InputError(f"none of the {len(rows):,} listed words is in the vocabulary")
         if missing:
             message = f"{len(missing):,} of {len(rows):,} listed words are not in the vocabulary"
             warnings.warn(f"{message}, such as {missing[0]!r}", W2VWarning, stacklevel=3)
+        self.report_case_matches(rows)
         return np.array(sorted(set(rows.values()) - {-1}), np.int64)
 
-    def close_to(self, word: str, most: int = 3) -> list[str]:
-        """Words within one or two edits, the nearest and earliest first."""
-        allowed = 1 if len(word) < 4 else 2
-        typed = Spellings(fold(word) + "\n")
-        rows = np.flatnonzero(abs(self._spellings.lengths - typed.lengths[0]) <= allowed)
-        edits = typed.distances(np.zeros_like(rows), self._spellings, rows)
-        rows, edits = rows[edits <= allowed], edits[edits <= allowed]
-        return [self.words[row] for row in rows[np.argsort(edits, kind="stable")[:most]]]
+    def report_case_matches(self, rows: dict[str, int]) -> None:
+        """One warning for all the typed words whose rows are spelled in another case."""
+        stored = ((word, self.words[row]) for word, row in rows.items() if row >= 0)
+        changed = [
+            (word, spelling)
+            for word, spelling in stored
+            if word != spelling and as_phrase(same_form(word)) != as_phrase(same_form(spelling))
+        ]
+        if changed:
+            word, spelling = changed[0]
+            message = f"{word!r} is not in the vocabulary, and was read as {spelling!r}"
+            if len(changed) > 1:
+                message += f"; {len(changed):,} words in all were matched across letter case"
+            warnings.warn(message, W2VWarning, stacklevel=4)
+
+    def close_to(self, word: str) -> list[str]:
+        """What an unknown word may have meant: itself with or without a tag, and then similar spellings."""
+        bare = VARIATION_SELECTORS.sub("", fold(word))
+        if not bare:
+            return []
+        rows = [*self._tagged(bare), *self._misspelled(bare), self.find_folded(TAG.sub("", bare))]
+        return [self.words[row] for row in dict.fromkeys(rows) if row >= 0]
 
     def folded_text(self, stop: int | None = None) -> str:
-        return fold(self.words.joined(0, stop).decode("utf-8", "surrogateescape"))
+        """A line for each of the first words."""
+        return fold(self._text(stop))
 
     @cached_property
     def is_lower_case(self) -> bool:
-        text = self.words.joined().decode("utf-8", "surrogateescape")
+        text = self._text()
         return text == text.lower()
 
     @cached_property
-    def _folded(self) -> tuple[Words, Numbers]:
-        text, folded = self.folded_text().encode("utf-8", "surrogateescape"), Words()
-        folded.expect(len(self.words))
-        return folded, np.flatnonzero(folded.add_spans(text, line_spans(text)))
+    def is_mixed_case(self) -> bool:
+        text = self._text().replace(END_OF_LINE, "")
+        return text != text.lower() and text != text.upper()
+
+    def _find_exact(self, word: str) -> int:
+        row = self.words.find(word)
+        return self.words.find(as_phrase(word)) if row < 0 and " " in word else row
+
+    def _tagged(self, word: str) -> list[int]:
+        """The first rows that hold `word` with no letter or digit beside it, such as cat_NOUN for cat."""
+        # The look-behind follows the word, so that the search can skip ahead to the word's first letter.
+        pattern = rf"{re.escape(word)}(?<![^\W_].{{{len(word)}}})(?![^\W_])"
+        text = self._all_folded
+        matches = islice(re.finditer(pattern, text), MOST_SUGGESTIONS)
+        return [text.count("\n", 0, match.start()) for match in matches]
+
+    def _misspelled(self, word: str) -> list[int]:
+        """Rows within one or two edits, the nearest and earliest first. Some of the word must remain."""
+        allowed = min(1 if len(word) < 4 else 2, len(word) - 1)
+        typed = Spellings(word + "\n")
+        rows = np.flatnonzero(abs(self._spellings.lengths - typed.lengths[0]) <= allowed)
+        edits = typed.distances(np.zeros_like(rows), self._spellings, rows)
+        rows, edits = rows[edits <= allowed], edits[edits <= allowed]
+        nearest: list[int] = rows[np.argsort(edits, kind="stable")[:MOST_SUGGESTIONS]].tolist()
+        return nearest
+
+    def _text(self, stop: int | None = None) -> str:
+        return self.words.joined(0, stop).decode("utf-8", "surrogateescape")
+
+    @cached_property
+    def _all_folded(self) -> str:
+        return self.folded_text()
+
+    @cached_property
+    def _by_folded(self) -> KeyIndex:
+        return KeyIndex(self._all_folded)
+
+    @cached_property
+    def _by_form(self) -> KeyIndex:
+        return KeyIndex(same_form(self._text()))
 
     @cached_property
     def _spellings(self) -> Spellings:
-        return Spellings(self.folded_text(SUGGESTED_AMONG))
+        return Spellings(self.folded_text(SPELLED_AMONG))

@@ -4,29 +4,41 @@ from typing import Literal
 
 import numpy as np
 
+from w2v.arrays import Numbers
 from w2v.errors import InputError, UnknownWordError
 from w2v.vectors.search.lookup import Lookup
-from w2v.vectors.storage.table import Numbers, Table
+from w2v.vectors.storage.table import Table
 from w2v.vectors.subwords import Subwords
 from w2v.words import Words
 
-Match = Literal["usual", "exact", "folded"]  # see Lookup
+# "usual" is the exact spelling if there is one, and otherwise "folded": the first in any case or form.
+Match = Literal["usual", "exact", "folded"]
+
+SUGGESTED_WORDS = 10  # suggestions for one unknown word take as long as a hundred searches
 
 
 class Terms:
     """A word's number is its row. With a subword model, unseen words get numbers past the last row.
 
-    It remembers those words, so each job makes one of its own.
+    It remembers those words, and what there is to tell the user, so each job makes one of its own.
     """
 
     def __init__(
         self, table: Table, lookup: Lookup, subwords: Subwords | None, match: Match = "usual"
     ) -> None:
         self.table, self.lookup, self.subwords, self.match = table, lookup, subwords, match
-        self.find_row = {"usual": lookup.find, "exact": lookup.words.find, "folded": lookup.find_folded}[
-            match
-        ]
         self.unseen = Words()
+        self.suggestions_left = SUGGESTED_WORDS
+        self._inexact: dict[str, int] = {}
+
+    def find_row(self, word: str) -> int:
+        """-1 for a word that is not in the vocabulary."""
+        if self.match == "folded":
+            return self.lookup.find_folded(word)
+        row = self.lookup.words.find(word)
+        if row < 0 and self.match == "usual" and (row := self.lookup.find(word)) >= 0:
+            self._inexact[word] = row
+        return row
 
     def find(self, word: str) -> int:
         """-1 for a word without a vector."""
@@ -43,10 +55,25 @@ class Terms:
                 return -1
         return len(self.table) + self.unseen.add(word)
 
+    def require_row(self, word: str) -> int:
+        if (row := self.find_row(word)) < 0:
+            raise self.unknown(word)
+        return row
+
     def require(self, word: str) -> int:
         if (number := self.find(word)) < 0:
-            raise UnknownWordError(word, self.lookup.close_to(word))
+            raise self.unknown(word)
         return number
+
+    def unknown(self, word: str) -> UnknownWordError:
+        """The error for a word that was not found. Only a job's first few carry suggestions."""
+        self.suggestions_left -= 1
+        return UnknownWordError(word, self.lookup.close_to(word) if self.suggestions_left >= 0 else None)
+
+    def report_case_matches(self) -> None:
+        """Warns of the words that were matched across letter case since the last call."""
+        inexact, self._inexact = self._inexact, {}
+        self.lookup.report_case_matches(inexact)
 
     def word(self, number: int) -> str:
         count = len(self.table)

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from w2v.vectors.storage.table import Floats, Numbers
+from w2v.arrays import Floats, Numbers
 
 def unpack(keys: NDArray[np.uint64]) -> tuple[Numbers, Floats]: ...
 

@@ -1,0 +1,6 @@
+from w2v.arrays import Floats, Numbers
+from w2v.words import Words
+
+class Listing:
+    def __init__(self, words: Words, as_json: bool) -> None: ...
+    def __call__(self, queries: Numbers, rows: Numbers, scores: Floats) -> memoryview: ...
