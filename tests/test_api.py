@@ -1,5 +1,7 @@
 """The public names, as Python, editors and mypy see them."""
 
+import ast
+import re
 import subprocess
 import sys
 
@@ -7,6 +9,7 @@ import pytest
 
 import w2v
 from helpers import ROOT, topic_lines, write
+from w2v.cli import main
 from w2v.settings import inherited_names
 
 
@@ -78,3 +81,34 @@ def test_a_continued_model_keeps_its_shape_but_not_its_schedule():
     inherited = set(inherited_names(w2v.Settings))
     assert {"size", "skipgram", "window", "subwords", "buckets", "lowercase"} <= inherited
     assert inherited.isdisjoint({"alpha", "epochs", "min_count", "threads"})
+
+
+def texts_in(path):
+    """Its strings, but for docstrings and the `flag` of a declaration."""
+    nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+    exempt = [
+        node.value for node in nodes if isinstance(node, ast.Expr) or getattr(node, "arg", "") == "flag"
+    ]
+    for node in nodes:
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in exempt:
+            yield node.lineno, re.sub(r"`w2v [^`]*`?", "", node.value)  # a whole command suits any reader
+
+
+def test_the_library_spells_no_option_itself():
+    """`w2v.errors.option` does, as the argument in Python and as the option in a shell."""
+    options = {
+        name
+        for command in main.names
+        for param in main.get_command(None, command).params
+        for name in param.opts
+    }
+    library = [path for path in (ROOT / "w2v").rglob("*.py") if "cli" not in path.relative_to(ROOT).parts]
+    found = [
+        f"{path.relative_to(ROOT)}:{line} {name}"
+        for path in library
+        if path.name != "synonyms.py"
+        for line, text in texts_in(path)
+        for name in re.findall(r"(?<![\w-])--?[a-z][\w-]+", text)
+        if name in options
+    ]
+    assert not found, "\n".join(found)
