@@ -1,0 +1,14 @@
+"""Heavy libraries are extras, which the base install leaves out."""
+
+from importlib.util import find_spec
+
+from w2v.errors import W2VError
+
+
+def require_extra(module: str, extra: str, purpose: str, package: str | None = None) -> None:
+    """Call it before any work. `package` is the name to install, where that is not the module's."""
+    if find_spec(module) is None:
+        package = package or module
+        raise W2VError(
+            f"{purpose} needs {package}: run `pip install {package}`, or `pip install '.[{extra}]'` in a clone"
+        )
