@@ -44,7 +44,8 @@ class InvertedFile:
         self.cells = _cell_count(len(candidates))
         self.recall = math.nan  # as measured by `tuned`
         self._scanned = float(len(candidates))  # rows per query
-        index = faiss.index_factory(table.size, f"IVF{self.cells},Flat", faiss.METRIC_INNER_PRODUCT)
+        quantizer = faiss.IndexFlatIP(table.size)
+        index = faiss.IndexIVFFlat(quantizer, table.size, self.cells, faiss.METRIC_INNER_PRODUCT)
         index.cp.niter, index.cp.spherical = KMEANS_ROUNDS, True
         index.cp.min_points_per_centroid = 1  # or FAISS prints a warning
         training = np.random.default_rng(0).permutation(candidates)[: self.cells * KMEANS_ROWS_PER_CELL]
@@ -53,7 +54,7 @@ class InvertedFile:
             for block in _blocks(len(candidates), table.size):
                 index.add_with_ids(table[candidates[block]].normalised(), candidates[block])
         self._index = index
-        self._centroids = Table.of(index.quantizer.reconstruct_n(0, self.cells))
+        self._centroids = Table.of(quantizer.reconstruct_n(0, self.cells))
 
     @classmethod
     def tuned(
