@@ -19,6 +19,7 @@ QUERY_BLOCK = 1024  # queries that share one reading of each block
 BLOCK_ROWS = 512  # so the scores of a block of queries take 2 MB
 FEW_QUERIES = 64  # below this, blocks grow, or calling NumPy would cost more than the products
 JOB_WORK = 1 << 33  # multiply-adds: a fraction of a second, so that Ctrl-C is prompt
+LEAST_SHARED_WORK = 1 << 20  # less than this is done before threads could start
 
 
 class Found(NamedTuple):
@@ -123,7 +124,9 @@ def _scan(
     query_blocks = [slice(start, start + query_block) for start in range(0, count, query_block)]
     # The rows are cut into shares, enough to give every thread a job and to keep each job short.
     work = products * len(rows) * table.size
-    shares = np.array_split(rows, max(math.ceil(thread_count() / len(query_blocks)), work // JOB_WORK))
+    threads = thread_count() if work * len(query_blocks) >= LEAST_SHARED_WORK else 1
+    shares = np.array_split(rows, max(math.ceil(threads / len(query_blocks)), work // JOB_WORK))
+    jobs = ((lines, share) for lines in query_blocks for share in shares)
 
     def run(job: tuple[slice, Numbers]) -> tuple[slice, TopK]:
         lines, share = job
@@ -134,7 +137,7 @@ def _scan(
         return lines, best
 
     with one_blas_thread():
-        for lines, best in ordered_map(run, ((lines, share) for lines in query_blocks for share in shares)):
+        for lines, best in ordered_map(run, jobs, threads):
             merged = np.sort(np.hstack([keys[lines], best.keys]))
             keys[lines] = np.flip(merged[:, -top:], axis=1)
     return Found(*unpack(keys))
