@@ -10,5 +10,6 @@ def require_extra(module: str, extra: str, purpose: str, package: str | None = N
     if find_spec(module) is None:
         package = package or module
         raise W2VError(
-            f"{purpose} needs {package}: run `pip install {package}`, or `pip install '.[{extra}]'` in a clone"
+            f"{purpose} needs {package}: run `pip install {package}`, "
+            f"or `pip install '.[{extra}]'` in a clone"
         )

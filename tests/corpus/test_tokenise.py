@@ -31,7 +31,8 @@ def test_every_character_is_normalised_as_python_would():
     ]
     text = " ".join(characters)
     assert bytes(lower(text.encode())).decode() == text.lower()
-    marks = {c for c in characters if unicodedata.category(c)[0] == "P" or c in string.punctuation} - {"_"}
+    marks = {c for c in characters if unicodedata.category(c)[0] in "PZ" or c in string.punctuation} - {"_"}
+    marks |= set("\v\f\x85\u200b")
     assert bytes(strip(text.encode())).decode() == text.translate(dict.fromkeys(map(ord, marks), " "))
 
 

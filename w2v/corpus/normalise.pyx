@@ -1,4 +1,4 @@
-"""Lower-cases UTF-8 and turns its punctuation into spaces, by one table of code points."""
+"""Lower-cases UTF-8 and turns its punctuation and special spaces into spaces, by one table of code points."""
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memcmp, memcpy
@@ -13,6 +13,8 @@ cdef extern from "Python.h" nogil:
 
 cdef enum:
     TABLE_SIZE = 0x20000  # higher planes hold neither capitals nor punctuation
+    NEXT_LINE = 0x85
+    ZERO_WIDTH_SPACE = 0x200B
     CAPITAL_SIGMA = 0x3A3
     FINAL_SIGMA = 0x3C2
 
@@ -20,7 +22,7 @@ cdef enum:
 cdef inline int decode(const uint8_t *text, int64_t left, uint32_t *point) noexcept nogil:
     """Reads one character and returns its length, or 0 if it is not UTF-8 or is beyond the table."""
     cdef int i, length = 1 if text[0] < 0x80 else 2 + (text[0] >= 0xE0) + (text[0] >= 0xF0)
-    if length > left or 0x80 <= text[0] < 0xC2 or text[0] > 0xF0:
+    if length > left or 0x80 <= text[0] < 0xC2 or text[0] > 0xF0:  # cut off, or not a first byte
         return 0
     point[0] = text[0] if length == 1 else text[0] & (0x7F >> length)
     for i in range(1, length):
@@ -54,10 +56,11 @@ cdef class Normaliser:
         for character in range(<Py_UCS4>TABLE_SIZE):
             if lowercase and (character.isupper() or character.istitle()):
                 points[character] = ord(str(character).lower()[0])
-            elif strip_punctuation and not character.isalnum() and category(character)[0] == "P":
+            elif strip_punctuation and not character.isalnum() and category(character)[0] in "PZ":
                 points[character] = 32
         if strip_punctuation:
             table[list(string.punctuation.encode())] = 32
+            table[[*b"\v\f", NEXT_LINE, ZERO_WIDTH_SPACE]] = 32  # white space outside category Z
             table[ord("_")] = ord("_")  # it joins phrases
         self.table = table
 

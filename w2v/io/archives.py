@@ -14,7 +14,6 @@ from w2v.io.signatures import zipped_kind
 
 # What zipfile raises for a damaged index, beside its own class: a version, an offset or a name is impossible.
 ZIP_ERRORS = (zipfile.BadZipFile, NotImplementedError, ValueError)
-ARCHIVE_ERRORS = (zipfile.BadZipFile, tarfile.TarError)
 
 _ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _ENCRYPTED = 1  # a bit of a zip entry's flags
@@ -26,12 +25,8 @@ class Member(NamedTuple):
 
     def is_named(self, wanted: str) -> bool:
         """By its path, its last part, a folder above it, or a pattern such as *.txt."""
-        names = (self.path, self.path.name, *self.path.parents)
-        return PurePosixPath(wanted) in map(PurePosixPath, names) or fnmatchcase(str(self.path), wanted)
-
-
-def is_hidden(name: str) -> bool:
-    return (name.startswith(".") and name != "..") or name == "__MACOSX"
+        names = (self.path, PurePosixPath(self.path.name), *self.path.parents)
+        return PurePosixPath(wanted) in names or fnmatchcase(str(self.path), wanted)
 
 
 def zip_members(file: IO[bytes], name: str, any_bytes: bool) -> Iterator[Member]:

@@ -4,30 +4,8 @@ import bz2
 import io
 import lzma
 import re
-import sys
-import zlib
 from collections.abc import Callable
 from typing import IO, Any
-
-from xopen import xopen
-
-# xopen uses whichever of these the platform has, and has imported them by now.
-_LIBRARY_ERRORS = {
-    "isal.igzip_lib": "IsalError",
-    "zlib_ng.zlib_ng": "error",
-    "backports.zstd": "ZstdError",
-    "compression.zstd": "ZstdError",
-}
-DECOMPRESSION_ERRORS: tuple[type[Exception], ...] = (
-    EOFError,
-    zlib.error,
-    lzma.LZMAError,
-    *(
-        getattr(sys.modules[module], name)
-        for module, name in _LIBRARY_ERRORS.items()
-        if module in sys.modules
-    ),
-)
 
 PACKED_BYTES = 1 << 16  # read at a time
 
@@ -35,14 +13,20 @@ PACKED_BYTES = 1 << 16  # read at a time
 def decompressed(stream: IO[bytes], head: bytes) -> IO[bytes] | None:
     """The content of a stream that starts with `head`, or None if it is not compressed."""
     if head.startswith(b"\x1f\x8b"):
-        return xopen(stream, "rb", threads=0, format="gz")
+        return _library_stream(stream, "gz")
     if re.match(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", head):  # pzstd starts with a skippable frame
-        return xopen(stream, "rb", threads=0, format="zst")
+        return _library_stream(stream, "zst")
     if re.match(rb"BZh[1-9](1AY&SY|\x17rE8P\x90)", head):
         return io.BufferedReader(_JoinedStreams(stream, bz2.BZ2Decompressor))
     if head.startswith(b"\xfd7zXZ\0"):
         return io.BufferedReader(_JoinedStreams(stream, lzma.LZMADecompressor))
     return None
+
+
+def _library_stream(stream: IO[bytes], format: str) -> IO[bytes]:
+    from xopen import xopen  # it takes 12 ms to import
+
+    return xopen(stream, "rb", threads=0, format=format)
 
 
 class _JoinedStreams(io.RawIOBase):

@@ -10,12 +10,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, cast
+from typing import IO, TYPE_CHECKING, Any, cast
 
 from w2v.errors import InputError, W2VError
-from w2v.io.archives import ARCHIVE_ERRORS, Member, is_hidden, tar_members, zip_members
-from w2v.io.compression import DECOMPRESSION_ERRORS, decompressed
+from w2v.io.compression import decompressed
 from w2v.io.signatures import TAR, ZIP
+
+if TYPE_CHECKING:
+    from w2v.io.archives import Member
 
 PathLike = str | os.PathLike[str]
 
@@ -23,6 +25,17 @@ BLOCK_BYTES = 1 << 20
 HEAD_BYTES = 1 << 16
 MOST_LISTED = 20  # names in a message
 
+# The error by which each library reports damage. A library is imported only when a file needs it.
+_UNPACKERS = {
+    "zlib": "error",
+    "isal.igzip_lib": "IsalError",
+    "zlib_ng.zlib_ng": "error",
+    "lzma": "LZMAError",
+    "backports.zstd": "ZstdError",
+    "compression.zstd": "ZstdError",
+    "zipfile": "BadZipFile",
+    "tarfile": "TarError",
+}
 _NOTES = re.compile(r"(?i)(readme|licen[cs]e|copying|notice|changelog|citation)\b")
 
 
@@ -67,14 +80,18 @@ def reading(name: str, *symptoms: type[Exception]) -> Iterator[None]:
 
     `symptoms` are the further errors by which the enclosed parser shows that the file is damaged.
     """
-    expected = (OSError, *DECOMPRESSION_ERRORS, *ARCHIVE_ERRORS, *symptoms)
     try:
         yield
     except W2VError:
         raise
-    except expected as error:
+    except _input_errors() + symptoms as error:
         reason = getattr(error, "strerror", None) or f"it is damaged or cut off ({error})"
         raise InputError(f"cannot read {name}: {reason}") from error
+
+
+def _input_errors() -> tuple[type[Exception], ...]:
+    loaded = (getattr(sys.modules[name], error) for name, error in _UNPACKERS.items() if name in sys.modules)
+    return (OSError, EOFError, *loaded)
 
 
 def display_name(path: PathLike) -> str:
@@ -140,7 +157,7 @@ def open_source(path: PathLike, fits: Callable[[Source], bool] | None = None) ->
             yield whole
             return
 
-        def is_candidate(member: Member) -> bool:
+        def is_candidate(member: "Member") -> bool:
             if _NOTES.match(member.path.name):
                 return False
             with _open_member(whole, member) as source:
@@ -158,9 +175,13 @@ def open_source(path: PathLike, fits: Callable[[Source], bool] | None = None) ->
         yield stack.enter_context(_open_member(whole, members[0]))
 
 
+def _is_hidden(name: str) -> bool:
+    return (name.startswith(".") and name != "..") or name == "__MACOSX"
+
+
 def _files_below(folder: Path) -> Iterator[Path]:
     for entry in folder.iterdir():
-        if not is_hidden(entry.name):
+        if not _is_hidden(entry.name):
             yield from _files_below(entry) if entry.is_dir() else [entry]
 
 
@@ -187,8 +208,10 @@ def _is_archive(whole: Source, wanted: str | None) -> bool:
 
 def _members(
     whole: Source, wanted: str | None, stack: ExitStack, in_order: bool, any_bytes: bool = False
-) -> Iterator[Member]:
+) -> Iterator["Member"]:
     """The visible members, or the `wanted` ones. A tar that is read `in_order` needs no copy on disk."""
+    from w2v.io.archives import tar_members, zip_members
+
     others, is_found = [], False
     with reading(whole.name):
         if re.match(ZIP, whole.head):
@@ -196,7 +219,7 @@ def _members(
         else:
             members = tar_members(whole.stream if in_order else stack.enter_context(whole.seekable()))
         for member in members:
-            if any(map(is_hidden, member.path.parts)):
+            if any(map(_is_hidden, member.path.parts)):
                 continue
             if wanted is None or member.is_named(wanted):
                 is_found = True
@@ -208,7 +231,7 @@ def _members(
 
 
 @contextmanager
-def _open_member(whole: Source, member: Member) -> Iterator[Source]:
+def _open_member(whole: Source, member: "Member") -> Iterator[Source]:
     name = f"{whole.name}:{member.path}"
     with ExitStack() as stack:
         with reading(name):

@@ -75,9 +75,23 @@ def cut_blocks(pieces: Iterable[bytes], separators: bytes, least: int, name: str
         yield block
 
 
+def count_lines(block: bytes | bytearray) -> int:
+    """The number of line ends."""
+    count = block.count(b"\n")
+    return count + block.count(b"\r") - block.count(b"\r\n") if b"\r" in block else count
+
+
 def split_lines(text: str) -> list[str]:
     """Only LF, CRLF and CR end a line, unlike in `str.splitlines`."""
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+
+
+def decoded_lines(block: bytearray, errors: str, name: str, lines_before: int) -> list[str]:
+    try:
+        return split_lines(block.decode("utf-8", errors))
+    except UnicodeDecodeError as error:
+        number = lines_before + len(block[: error.end].splitlines())
+        raise InputError(f"{name}, line {number} is not UTF-8; {encoding_hint()}") from error
 
 
 def line_batches(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> Iterator[list[str]]:
@@ -87,11 +101,7 @@ def line_batches(path: PathLike, encoding: str = "utf-8", errors: str = "strict"
         require_text(source, encoding)
         count = 0
         for block in cut_blocks(utf8_blocks(source, encoding, errors, eager=True), b"\n", 1, source.name):
-            try:
-                lines = split_lines(block.decode("utf-8", errors))
-            except UnicodeDecodeError as error:
-                number = count + len(block[: error.end].splitlines())
-                raise InputError(f"{source.name}, line {number} is not UTF-8; {encoding_hint()}") from error
+            lines = decoded_lines(block, errors, source.name, count)
             count += len(lines)
             yield lines
 

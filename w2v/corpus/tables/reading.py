@@ -1,0 +1,119 @@
+"""Reads the tables of one corpus as lines of text: one for each row, or for each group of rows."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from w2v.corpus.options import ALL_CELLS, CorpusOptions
+from w2v.corpus.tables.cells import as_keys, as_lines, as_text, as_tokens, is_empty
+from w2v.corpus.tables.delimited import DelimitedTable
+from w2v.corpus.tables.fields import text_fields
+from w2v.corpus.tables.grouping import Events, Grouper, block_events
+from w2v.corpus.tables.json_lines import JsonLinesTable
+from w2v.corpus.tables.table import BadRow, Table
+from w2v.corpus.tables.times import sort_keys
+from w2v.errors import InputError, W2VWarning
+from w2v.io.inputs import Source
+from w2v.io.outputs import scratch_file
+from w2v.parallel import ordered_map
+
+
+class Rows(NamedTuple):
+    """One block of a table."""
+
+    length: int
+    empty_cells: int
+    text: bytes
+    ids: bytes = b""
+    events: Events | None = None
+    order_kind: str | None = None
+
+
+class TableReader:
+    """Call `read` for each table, and then `finish`. Groups span all the tables, so they come last.
+
+    `add_ids` gets the ids of the coming lines, one to a line. `stack` holds the file of events.
+    """
+
+    def __init__(
+        self, options: CorpusOptions, add_ids: Callable[[bytes], None] | None, stack: ExitStack
+    ) -> None:
+        self.options, self.add_ids = options, add_ids
+        self.empty_cells = 0
+        self.order_kind: str | None = None
+        self.grouper = None
+        if options.group_by is not None:
+            self.grouper = Grouper(stack.enter_context(scratch_file(options.temp_dir)), options.threads)
+
+    def read(self, source: Source, format: str) -> Iterator[bytes]:
+        if format == "parquet":
+            from w2v.corpus.tables.parquet import ParquetTable
+
+            with source.seekable(self.options.temp_dir) as file:
+                yield from self._read(ParquetTable(file, source.name))
+        elif format == "jsonl":
+            yield from self._read(JsonLinesTable(source, self.options))
+        else:
+            yield from self._read(DelimitedTable(source, format, self.options))
+
+    def finish(self, name: str) -> Iterator[bytes]:
+        if self.empty_cells:
+            cells = "cell" if self.empty_cells == 1 else "cells"
+            warnings.warn(f"{name}: skipped {self.empty_cells:,} empty {cells}", W2VWarning, stacklevel=2)
+        if self.grouper is not None:
+            for text, keys in self.grouper.sequences():
+                if self.add_ids:
+                    self.add_ids(keys)
+                yield text
+
+    def _read(self, table: Table) -> Iterator[bytes]:
+        if not table.sample:  # it has no rows
+            return
+        texts = text_fields(table, self.options)
+        fields = [*texts, *self.options.key_fields()]
+        convert = partial(self._convert, table, fields, texts)
+        count = 0
+        try:
+            for rows in ordered_map(convert, table.blocks(fields), self.options.threads):
+                self._check_order_kind(rows.order_kind)
+                count += rows.length
+                self.empty_cells += rows.empty_cells
+                if self.grouper is not None and rows.events is not None:
+                    self.grouper.add(rows.events)
+                    continue
+                if self.add_ids:
+                    self.add_ids(rows.ids)
+                yield rows.text
+        except BadRow as error:
+            raise InputError(f"{table.name}, row {count + error.index + 1}: {error.fault}") from None
+
+    def _check_order_kind(self, kind: str | None) -> None:
+        self.order_kind = self.order_kind or kind
+        if kind not in (None, self.order_kind):
+            raise BadRow(0, f"{self.options.order_by} holds {kind}, but earlier rows hold {self.order_kind}")
+
+    def _convert(self, table: Table, fields: list[str], texts: list[str], block: Any) -> Rows:
+        options = self.options
+        columns = dict(zip(fields, table.parse(block, fields), strict=True))
+        if not (length := len(columns[fields[0]])):
+            return Rows(0, 0, b"")
+        are_tokens = options.group_by is not None or ALL_CELLS in options.field
+        cells = [as_text(columns[field], field, are_tokens) for field in texts]
+        rows = Rows(length, sum(int(is_empty(column).sum()) for column in cells), as_lines(cells))
+        if options.group_by is not None:
+            times = None
+            if options.order_by is not None:
+                times = sort_keys(columns[options.order_by], options.order_by, options.time_format)
+            events = block_events(rows.text, as_keys(columns[options.group_by], options.group_by), times)
+            empty_cells = rows.empty_cells + events.skipped
+            return Rows(length, empty_cells, b"", events=events, order_kind=times.kind if times else None)
+        if options.id_field is not None and self.add_ids:
+            ids = as_tokens(columns[options.id_field], options.id_field)
+            if (is_missing := is_empty(ids)).any():
+                raise BadRow(int(np.argmax(is_missing)), f"{options.id_field} is empty, so the row has no id")
+            return rows._replace(ids=as_lines([ids]))
+        return rows

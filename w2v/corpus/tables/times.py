@@ -1,0 +1,104 @@
+"""Reads the field that events are sorted by, which holds times or numbers."""
+
+import math
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from w2v.corpus.tables.cells import as_keys
+from w2v.corpus.tables.table import BadRow
+from w2v.errors import option
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class SortKeys(NamedTuple):
+    """A value is rounded + remainder, since a float alone cannot tell 19-digit numbers apart.
+
+    Times count nanoseconds since 1970, and are UTC unless they name a zone.
+    """
+
+    kind: str | None  # "times" or "numbers"; None if every cell is empty
+    rounded: NDArray[np.float64]  # NaN for an empty cell
+    remainder: NDArray[np.int16]
+
+
+def sort_keys(column: pa.Array, field: str, time_format: str | None) -> SortKeys:
+    kind = column.type
+    if pa.types.is_timestamp(kind) or pa.types.is_floating(kind) or pa.types.is_signed_integer(kind):
+        with suppress(pa.ArrowInvalid):  # nanoseconds reach only from 1678 to 2261
+            return _of_typed(column)
+    strings = as_keys(column, field)
+    strings = pc.if_else(pc.equal(strings, ""), None, strings)
+    if time_format is not None:
+        times = pc.strptime(strings, time_format, "s", error_is_null=True)
+        if times.null_count > strings.null_count:
+            index = pc.index(pc.and_(times.is_null(), strings.is_valid()), True).as_py()
+            value = _values(strings)[index]
+            raise BadRow(
+                index, f"{field} is {value!r}, which does not fit {option('time_format', time_format)}"
+            )
+        strings = times.cast(pa.string())
+    strings = pc.replace_substring(strings, " UTC", "Z")  # as BigQuery writes
+    first = strings.drop_null()[:1]
+    for target in (pa.int64(), pa.float64(), pa.timestamp("ns"), pa.timestamp("ns", "UTC")):
+        with suppress(pa.ArrowInvalid, UnicodeDecodeError):
+            first.cast(target)  # a failing cast of the whole column is slow
+            return _of_typed(strings.cast(target))
+    return _one_by_one(_values(strings), field)
+
+
+def _of_typed(column: pa.Array) -> SortKeys:
+    is_time = pa.types.is_timestamp(column.type)
+    if is_time:
+        column = column.cast(pa.timestamp("ns", column.type.tz)).cast(pa.int64())
+    rounded = column.cast(pa.float64(), safe=False).fill_null(math.nan).to_numpy()
+    remainder = np.zeros(len(column), np.int16)
+    if pa.types.is_integer(column.type):
+        # Below 2^63 a float is off by at most 512, so the low 16 bits of the difference are all of it.
+        low_bits = np.fmod(np.nan_to_num(rounded), 1 << 16).astype(np.int64)
+        remainder = (column.fill_null(0).to_numpy() - low_bits).astype(np.int16)
+    kind = "times" if is_time else "numbers"
+    return SortKeys(None if np.isnan(rounded).all() else kind, rounded, remainder)
+
+
+def _values(strings: pa.Array) -> list[str | None]:
+    return [value and value.decode(errors="replace") for value in strings.view(pa.binary()).to_pylist()]
+
+
+def _one_by_one(values: list[str | None], field: str) -> SortKeys:
+    """For a mix of spellings, and to find the cell at fault."""
+    column_kind, rounded, remainder = None, np.full(len(values), np.nan), np.zeros(len(values), np.int16)
+    for index, value in enumerate(values):
+        if value is None:
+            continue
+        try:
+            kind, exact = _parse(value)
+        except ValueError:
+            raise BadRow(
+                index,
+                f"{field} is {value[:40]!r}, which is neither a number nor a time such as 2024-12-31 23:59; "
+                f"say how times are written, as in {option('time_format', '%d/%m/%Y')}",
+            ) from None
+        if kind != (column_kind := column_kind or kind):
+            raise BadRow(index, f"{field} is {value!r}, but earlier rows hold {column_kind}")
+        rounded[index] = exact
+        if isinstance(exact, int) and abs(exact) < 1 << 64:
+            remainder[index] = exact - int(rounded[index])
+    return SortKeys(column_kind, rounded, remainder)
+
+
+def _parse(value: str) -> tuple[str, int | float]:
+    if re.fullmatch(r"[-+]?\d{1,30}", value):
+        return "numbers", int(value)
+    with suppress(ValueError):
+        return "numbers", float(value)
+    time = datetime.fromisoformat(re.sub(r"^(\d{4})/(\d\d)/", r"\1-\2-", value))
+    since_epoch = time.replace(tzinfo=time.tzinfo or UTC) - _EPOCH
+    return "times", 1000 * (since_epoch // timedelta(microseconds=1))
