@@ -133,6 +133,11 @@ def test_json_values_stay_as_written(block_size):
     assert documents("a.jsonl", id_field="id") == [(id.strip('"'), "half \ufffd") for id in ids]
 
 
+def test_lists_of_tokens_are_known_by_content():
+    assert lines(write("a", '["new york", "is"]\n[7, 8]\n')) == ["new_york is", "7 8"]
+    assert lines(write("b", "[1, 2]\nsee above\n")) == ["[1, 2]", "see above"]
+
+
 def test_parquet_ids_of_other_types():
     parquet(whole=[12345678901.0], key=pa.array([uuid.UUID(int=1).bytes], pa.uuid()), raw=[b"x"])
     assert lines("a.parquet", field=["*"]) == [f"12345678901 {uuid.UUID(int=1)} x"]

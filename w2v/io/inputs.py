@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, TYPE_CHECKING, Any, cast
 
-from w2v.errors import InputError, W2VError
+from w2v.errors import InputError, OutputError, W2VError
 from w2v.io.compression import decompressed
 from w2v.io.signatures import TAR, ZIP
 
@@ -68,9 +68,14 @@ class Source:
         if self.stream.seekable():
             yield self.stream
             return
-        with tempfile.TemporaryFile(dir=temp_dir) as copy:
-            shutil.copyfileobj(self, copy, BLOCK_BYTES)
-            copy.seek(0)
+        with ExitStack() as stack:
+            try:
+                copy = stack.enter_context(tempfile.TemporaryFile(dir=temp_dir))
+                shutil.copyfileobj(self, copy, BLOCK_BYTES)
+                copy.seek(0)
+            except OSError as error:
+                folder = temp_dir or tempfile.gettempdir()
+                raise OutputError(f"cannot unpack {self.name} in {folder}: {error.strerror}") from error
             yield copy
 
 

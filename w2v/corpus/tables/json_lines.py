@@ -40,6 +40,7 @@ class JsonLinesTable:
         blocks = self._numbered(utf8_blocks(source, options.encoding, options.errors))
         first = list(islice(blocks, 1))
         self._blocks = chain(first, blocks)
+        self.rows_are_lists = bool(first) and first[0].data.lstrip().startswith(b"[")
         self.sample: dict[str, list[Any]] = {}
         self.paths: dict[str, Path] = {}
         named = {*options.field, *options.key_fields()}
@@ -60,7 +61,7 @@ class JsonLinesTable:
     def parse(self, block: Block, fields: Sequence[str]) -> list[pa.Array]:
         """Arrow is quick, but needs each field to keep one type, and does not give a broken row's line."""
         # Arrow would take a row that is `null` for an object, and can crash on it.
-        if self.schema is not None and block.data.startswith(b"{"):
+        if self.schema is not None and block.data.startswith(b"{") and not self.rows_are_lists:
             with suppress(pa.ArrowInvalid):
                 table = pyarrow.json.read_json(
                     arrow_buffer(block.data),
@@ -88,7 +89,9 @@ class JsonLinesTable:
             except (json.JSONDecodeError, RecursionError) as error:
                 fault = getattr(error, "msg", "it is nested too deeply").removesuffix(" at")
                 raise InputError(f"{self.name}, line {number} is not valid JSON: {fault}") from error
-            if not isinstance(row, dict):
+            if self.rows_are_lists:
+                row = {"tokens": row}
+            elif not isinstance(row, dict):
                 raise InputError(f'{self.name}, line {number}: expected an object, such as {{"text": "..."}}')
             yield number, row
 
