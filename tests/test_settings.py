@@ -67,6 +67,7 @@ def parse(arguments):
         ({"vector_size": 5}, "there is no setting vector_size; use size=$"),
         ({"lr": 0.1}, "use alpha=$"),
         ({"corpus_file": "text"}, "use corpus=$"),
+        ({"min_alpha": 0.1}, "leave it out"),
         ({"shap": "flat"}, r"did you mean shape=\?"),
         ({"ws": 5}, "there is no setting ws$"),  # this class has no window to offer
     ],

@@ -17,7 +17,6 @@ GENSIM = {
     "workers": Synonym("threads"),
     "iter": Synonym("epochs"),
     "max_final_vocab": Synonym("max_vocab"),
-    "max_vocab_size": Synonym("max_vocab"),
     "shrink_windows": Synonym("window_shape", "fixed", "to keep windows from shrinking"),
     "bucket": Synonym("buckets"),
     "sentences": Synonym("corpus"),
@@ -50,6 +49,8 @@ FASTTEXT = {
     "verbose": Synonym("debug"),
 }
 SYNONYMS = GENSIM | FASTTEXT
+# The nearest of our names would mislead: min_alpha is not alpha.
+WITHOUT_COUNTERPART = ("min_alpha", "cbow_mean", "max_vocab_size", "batch_words", "sorted_vocab", "hashfxn")
 FASTTEXT_COMMANDS = {
     "skipgram": "train --skipgram --subwords",
     "cbow": "train --subwords",
@@ -76,6 +77,8 @@ def advice(name: str, known: Collection[str], spell: Callable[[str, object], str
 
     if ours := synonym(name, [*known, *ARGUMENTS], spell):
         return f"; use {ours}"
+    if name in WITHOUT_COUNTERPART:
+        return "; w2v has no counterpart of it, so leave it out"
     if close := get_close_matches(name, known, n=1):
         return f"; did you mean {spell(close[0], None)}?"
     return ""

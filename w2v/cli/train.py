@@ -39,6 +39,7 @@ INPUTS = ("read_vocab", "init_vectors", "continue_from", "eval")
         "classes",
         default=0,
         type=click.IntRange(0),
+        show_default=False,
         metavar="N",
         help="Write N word classes (k-means clusters) in place of vectors.",
     ),
