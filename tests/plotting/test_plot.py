@@ -49,6 +49,6 @@ def test_what_cannot_be_drawn(monkeypatch):
         w2v.plot(VECTORS, ["word1"])
     with pytest.raises(w2v.SettingError, match="png"):
         w2v.plot(VECTORS, WORDS, "picture.doc")
-    monkeypatch.setattr("w2v.plotting.drawing.find_spec", lambda name: None)
+    monkeypatch.setattr("w2v.extras.find_spec", lambda name: None)
     with pytest.raises(w2v.W2VError, match="pip install"):
         w2v.plot(VECTORS, WORDS)

@@ -88,6 +88,7 @@ def test_a_word_matches_exactly_and_then_across_case_and_form():
 def test_awkward_words():
     vectors = w2v.Vectors(["istanbul", "-", "b", "c"], np.eye(4))
     assert vectors.lookup.find("İstanbul") == 0
+    assert vectors_of("a ırmak").lookup.find("Irmak") == 1
     assert [word for word, _ in vectors.analogy([("b", "-", "c")])[0]] == ["istanbul"]
 
 
@@ -184,6 +185,7 @@ def test_searches_on_several_threads_leave_blas_as_it_was():
         lambda: VECTORS.nearest(WORDS * 3, 1, threads=1),
         lambda: VECTORS.analogy("w1 w2 w3", threads=1),
         lambda: VECTORS.neighbours(mutual=True, threads=1),
+        lambda: w2v.embed(VECTORS, WORDS, segment=True, threads=1),
         lambda: w2v.cluster(VECTORS, 400, threads=1),
         lambda: w2v.Translator.fit(VECTORS, VECTORS, [(word, word) for word in WORDS[:20]], threads=1),
     ],

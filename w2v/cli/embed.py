@@ -5,53 +5,63 @@ from typing import Any
 import click
 
 from w2v.cli.base import Command
-from w2v.cli.options import codec_options, normalise_options, vectors_options
-from w2v.cli.output import shown, warn
+from w2v.cli.options import PATH, given, setting_options, vectors_options
+from w2v.cli.output import shown, write_bytes
 from w2v.cli.queries import check_stdin
-from w2v.io.lines import line_batches
-from w2v.io.outputs import open_output
+from w2v.corpus.options import PREPROCESSING, TABLE_SETTINGS, CorpusOptions
+from w2v.settings import build
 
 
 @click.command(cls=Command)
-@vectors_options
-@click.option("--pool", type=click.Choice(["mean", "sum"]), default="mean", help="How to combine the words.")
-@click.option("--phrases", is_flag=True, help="First join the longest runs that the vocabulary holds.")
+@click.option(
+    "--pool", type=click.Choice(["mean", "sum"]), default="mean", help="How to combine a line's word vectors."
+)
+@click.option("--phrases", is_flag=True, help="Join the runs of words that the vocabulary holds as phrases.")
 @click.option("--label", is_flag=True, help="Put the line's text before its numbers.")
-@normalise_options
-@codec_options
+@vectors_options
+@click.argument("corpus", nargs=-1, type=PATH)
+@setting_options(
+    CorpusOptions, "encoding", "errors", *PREPROCESSING, "input_format", *TABLE_SETTINGS, "temp_dir"
+)
 def embed(
     *,
     vectors: str,
+    corpus: tuple[str, ...],
     limit: int | None,
     format: str | None,
+    pool: str,
+    phrases: bool,
     label: bool,
-    encoding: str,
-    errors: str,
-    **options: Any,
+    **reading: Any,
 ) -> None:
-    """Print a vector for each line of stdin.
+    """Print a vector for each line of text, or each row of a table.
 
-    Unknown words are left out, and a line without a known word gives zeros.
+    Without a CORPUS it reads stdin. Unknown words are left out, and a line without a known word gives zeros.
+    With --id-field or --group-by, each vector follows its id.
 
     \b
     Examples:
-      w2v embed vectors.bin < sentences.txt > sentence-vectors.txt
+      w2v embed vectors.bin sentences.txt > sentence-vectors.txt
+      w2v embed vectors.bin posts.jsonl --field body --id-field id > post-vectors.txt
       echo king | w2v embed vectors.bin --label
     """
-    check_stdin(vectors, "-")
+    paths, options = corpus or ("-",), build(CorpusOptions, given(reading))
+    check_stdin(vectors, *paths)
+    has_ids = options.id_field is not None or options.group_by is not None
+    if label and has_ids:
+        raise click.UsageError("each vector already follows its id, so leave out --label")
 
+    from w2v.corpus.text import Text
     from w2v.transform.embed import Embedder
     from w2v.vectors.formats.encode import encode_rows
     from w2v.vectors.vectors import load
 
-    embedder = Embedder(load(vectors, limit=limit, format=format), **options)
-    for batch in line_batches("-", encoding, errors):
-        for lines, rows in embedder(batch):
-            labels = "\n".join(map(shown, lines)).encode("utf-8", "surrogateescape") if label else None
-            with open_output("-") as stream:
-                stream.write(encode_rows(labels, rows, "text"))
-    if embedder.unknown_tokens:
-        warn(
-            f"{embedder.unknown_tokens:,} of {embedder.tokens:,} tokens are not in the vocabulary; "
-            f"{embedder.empty_lines:,} lines gave zeros"
-        )
+    text = Text(paths, options, keeps_lines=True)
+    embedder = Embedder(load(vectors, limit=limit, format=format), options, pool=pool, phrases=phrases)
+    for documents, rows in embedder.documents(text):
+        labels = None
+        if label or has_ids:
+            names = documents.ids if has_ids else documents.lines
+            labels = "\n".join(map(shown, names)).encode("utf-8", "surrogateescape")
+        write_bytes(encode_rows(labels, rows, "text"))
+    embedder.bags.report()

@@ -2,12 +2,12 @@
 
 import io
 from collections.abc import Iterable
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from w2v.errors import SettingError, W2VError
+from w2v.errors import SettingError
+from w2v.extras import require_extra
 from w2v.io.inputs import PathLike
 from w2v.io.outputs import committing, format_suffix, open_output
 from w2v.limits import check_range
@@ -53,10 +53,7 @@ def plot(
 
 
 def check_plot(output: PathLike | None) -> None:
-    if not find_spec("matplotlib"):
-        raise W2VError(
-            "pictures need matplotlib: run `pip install matplotlib`, or `pip install '.[plot]'` in a clone"
-        )
+    require_extra("matplotlib", "plot", "a picture")
     if output is not None and format_suffix(output) not in FORMATS:
         raise SettingError(f"the picture's name must end in {', '.join(FORMATS)}")
 

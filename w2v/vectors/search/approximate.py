@@ -9,13 +9,13 @@ Costs are counted in comparisons of the exact search. They are never timed, so a
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from typing import Self
 
 import numpy as np
 
 from w2v.arrays import Numbers
-from w2v.errors import W2VError
+from w2v.errors import option
+from w2v.extras import require_extra
 from w2v.parallel import ordered_map, thread_count
 from w2v.vectors.search.exact import JOB_WORK, Found, search
 from w2v.vectors.storage.table import Table
@@ -30,8 +30,7 @@ BLOCK_VALUES = 1 << 22  # of the rows or queries that are normalised at a time: 
 
 
 def check_installed() -> None:
-    if not find_spec("faiss"):
-        raise W2VError("approximate search needs FAISS: run `pip install 'w2v[ann]'`")
+    require_extra("faiss", "ann", option("approximate", True), "faiss-cpu")
 
 
 class InvertedFile:

@@ -62,7 +62,11 @@ class Lookup:
         if (row := self._find_exact(word)) >= 0:
             return row
         row = self.find_folded(word)
-        return self.find_folded(as_phrase(word)) if row < 0 and " " in word else row
+        if row < 0 and " " in word:
+            row = self.find_folded(as_phrase(word))
+        if row < 0 and "I" in word:  # in Turkish it is the capital of ı
+            row = self.find_folded(word.replace("I", "ı"))
+        return row
 
     def find_folded(self, word: str) -> int:
         """The first row that differs at most in case and Unicode form."""

@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+import w2v
+from helpers import shell, write
+from w2v.transform.embed import embed_corpus
+
+pytestmark = pytest.mark.filterwarnings("error::w2v.W2VWarning")
+
+WORDS = [
+    "israel",
+    "palestine",
+    "don't",
+    "well",
+    "known",
+    "los_angeles",
+    "los",
+    "new_york_times",
+    "北京",
+    "大学",
+]
+VECTORS = w2v.Vectors(WORDS, np.eye(len(WORDS)))
+
+
+def found(lines, **options):
+    """The words that each line's vector is the sum of."""
+    sums = w2v.embed(VECTORS, lines, pool="sum", **options)
+    return [" ".join(np.repeat(WORDS, row.astype(int))) for row in sums]
+
+
+def test_an_unknown_token_is_tried_without_its_punctuation():
+    lines = ["Israel, Palestine.", "", "«don't», israel", "(well-known) well-known"]
+    assert found(lines) == ["israel palestine", "", "israel don't", "well well known known"]
+
+
+def test_python_warns_of_unknown_tokens_and_of_ids_in_another_case():
+    with pytest.warns(w2v.W2VWarning, match="3 of 4 tokens are not in the vocabulary, such as 'x'; 1 lines"):
+        assert found(["x ...", "well-y"]) == ["", "well"]
+    with pytest.warns(w2v.W2VWarning, match="read as 'aB3x'"):
+        w2v.embed(w2v.Vectors(["aB3x"], [[1]]), "Ab3X")
+
+
+def test_phrases_are_joined_across_case_and_punctuation_but_not_across_lines():
+    lines = ["Los Angeles, los", "new york times", "new_york times los"]
+    assert found(lines, phrases=True) == ["los_angeles los", "new_york_times", "los new_york_times"]
+    with pytest.warns(w2v.W2VWarning, match="'angeles'"):
+        assert found(["los", "angeles"], phrases=True) == ["los", ""]
+    assert w2v.embed(w2v.Vectors(["a"], [[1]]), "a a", phrases=True).tolist() == [[1]]
+
+
+def test_token_lists():
+    assert found([["well", "known"], [], ("los",)]) == ["well known", "", "los"]
+    assert w2v.embed(VECTORS, []).shape == (0, len(WORDS))
+    with pytest.raises(w2v.InputError, match="list of tokens"):
+        w2v.embed(VECTORS, [[1, 2]])
+
+
+def test_segmenting():
+    assert found(["北京，大学。", "Well!"] * 100, segment=True) == ["北京 大学", "well"] * 100
+
+
+def test_a_table_keeps_its_ids_and_its_empty_rows():
+    write("v", "a 1 0\nb 0 1\n")
+    write("t.csv", 'id,body,other\n007,"a, b",x\n8,,y\n9,b,z\n')
+    assert shell("w2v embed v t.csv --field body --id-field id").stdout == "007 0.5 0.5\n8 0 0\n9 0 1\n"
+    write(
+        "events.jsonl", '{"user": "u", "item": "a"}\n{"user": "w", "item": "b"}\n{"user": "u", "item": "b"}\n'
+    )
+    users = embed_corpus(w2v.load("v"), "events.jsonl", field="item", group_by="user", pool="sum")
+    assert users[["u", "w"]].tolist() == [[1, 1], [0, 1]]
+    with pytest.raises(w2v.InputError, match="document 3 repeats the id 'u'"):
+        embed_corpus(w2v.load("v"), "events.jsonl", field="item", id_field="user")
