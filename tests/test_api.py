@@ -84,13 +84,13 @@ def test_a_continued_model_keeps_its_shape_but_not_its_schedule():
 
 
 def texts_in(path):
-    """Its strings, but for docstrings and the `flag` of a declaration."""
+    """Its strings, but for docstrings and declarations, whose help only the command line shows."""
     nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
-    exempt = [
-        node.value for node in nodes if isinstance(node, ast.Expr) or getattr(node, "arg", "") == "flag"
-    ]
+    exempt = {node.value for node in nodes if isinstance(node, ast.Expr)}
     for node in nodes:
-        if isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in exempt:
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("setting", "computed_setting"):
+            exempt.update(ast.walk(node))
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in exempt:
             yield node.lineno, re.sub(r"`w2v [^`]*`?", "", node.value)  # a whole command suits any reader
 
 

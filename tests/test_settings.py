@@ -26,6 +26,7 @@ class Trial(Declared):
     min_n: int = setting(2, "It depends on a switch.", needs="subwords")
     words: Collection[str] = setting((), "Words.")
     rates: Sequence[float] = setting((), "Numbers.", flag="--rate")
+    fields: Sequence[str] = setting((), "Names.", flag="--field")
     folder: PathLike | None = setting(None, "A path.", recorded=False)
     wait: float = setting(60.0, "A time.", unit="seconds")
     memory: int = setting(0, "A size.", unit="bytes")
@@ -61,7 +62,7 @@ def parse(arguments):
         ({"words": "abc"}, "words must be a list of words"),
         ({"words": Path("list.txt")}, "words must be a list of words"),
         ({"words": [7]}, "words takes text, not 7"),
-        ({"rates": 0.5}, "rates must be a list of numbers"),
+        ({"rates": "0.5"}, "rates must be a number"),
         ({"rates": [0.5, -1]}, "rates must be a number of at least 0"),
         ({"folder": 3}, "folder must be a path"),
         ({"vector_size": 5}, "there is no setting vector_size; use size=$"),
@@ -85,6 +86,7 @@ def test_values_become_plain_and_immutable():
         repr((trial.size, trial.alpha, trial.hs, trial.words, trial.rates))
         == "(4, 1.0, True, ('a', 'b'), (0.5,))"
     )
+    assert checked({"rates": 0.5, "fields": "text"}, Trial) == {"rates": (0.5,), "fields": ("text",)}
     assert checked({"words": iter("pqrs")}, Trial) == {"words": ("p", "q", "r", "s")}
 
 
@@ -107,6 +109,7 @@ def test_what_a_continued_or_resumed_run_keeps():
         ("--hs --no-subwords --no-eos", {"hs": True, "subwords": False, "eos": False}),
         ("-hs 0 --subwords --min-n 1", {"hs": False, "subwords": True, "min_n": 1}),
         ("--rate 2 --rate 1 --words list.txt", {"rates": (2.0, 1.0), "words": "list.txt"}),
+        ("--field title --field body", {"fields": ("title", "body")}),
         ("--wait 90s --memory 1.5G", {"wait": 90, "memory": 3 << 29}),
         ("--wait 2 --memory 500mb", {"wait": 120, "memory": 500 << 20}),
     ],

@@ -4,8 +4,9 @@
     class Settings(Declared):
         window: int = setting(5, "The furthest context word.", low=1, c_name="window", inherited=True)
 
-The field's type says what it takes: bool, int, float, str, PathLike, a Collection of words, a Sequence of
-numbers, or one of them `| None`. A rule between several settings goes in the class's `__post_init__`.
+The field's type says what it takes: bool, int, float, str, PathLike, or one of them `| None`. A Sequence is
+an option that may be repeated, and takes one bare value too. A Collection[str] is a list of words, which the
+command line reads from a file. A rule between several settings goes in the class's `__post_init__`.
 """
 
 import math
@@ -56,9 +57,8 @@ class Setting(NamedTuple):
     """A declaration, as its readers see it."""
 
     name: str
-    annotation: Any
     kind: type  # of the value, or of each item: bool, int, float, str or os.PathLike
-    is_collection: bool
+    container: type | None  # Sequence or Collection
     is_optional: bool
     default: Any  # None if it is computed
     help: str
@@ -94,7 +94,6 @@ def declarations(*classes: type[Declared]) -> dict[str, Setting]:
     return {
         each.name: Setting(
             each.name,
-            each.type,
             *_read_type(each.type),
             default=None if each.default is MISSING else each.default,
             **each.metadata,
@@ -141,26 +140,27 @@ def _as_keyword(name: str, value: object) -> str:
     return f"{name}=" if value is None else f"{name}={value!r}"
 
 
-def _read_type(annotation: Any) -> tuple[type, bool, bool]:
-    """The kind of value; whether there are several; whether None will do."""
+def _read_type(annotation: Any) -> tuple[type, type | None, bool]:
+    """The kind of value; what holds them, if there are several; whether None will do."""
     members = get_args(annotation) if isinstance(annotation, UnionType) else (annotation,)
     is_optional = NoneType in members
     if os.PathLike[str] in members:
-        return os.PathLike, False, is_optional
+        return os.PathLike, None, is_optional
     (member,) = set(members) - {NoneType}
-    if get_origin(member):
-        return get_args(member)[0], True, is_optional
-    return member, False, is_optional
+    if container := get_origin(member):
+        return get_args(member)[0], container, is_optional
+    return member, None, is_optional
 
 
 def _checked(declaration: Setting, value: Any) -> Any:
     if value is None and declaration.is_optional:
         return None
-    if not declaration.is_collection:
+    if declaration.container is None:
         return _checked_item(declaration, value)
     if isinstance(value, str | bytes) or not isinstance(value, Iterable):
-        items = "words" if declaration.kind is str else "numbers"
-        raise SettingError(f"{option(declaration.name)} must be a list of {items}, not {value!r}")
+        if declaration.container is Collection:
+            raise SettingError(f"{option(declaration.name)} must be a list of words, not {value!r}")
+        value = [value]
     return tuple(_checked_item(declaration, item) for item in value)
 
 

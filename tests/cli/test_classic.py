@@ -116,3 +116,26 @@ def test_usage(tool):
 )
 def test_messages_and_exit_codes(line, message, status):
     assert shell(line, status=status).stdout.splitlines()[-1] == message
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("corpus.csv", b"a,b c,d\n"),
+        ("corpus.jsonl", b'{"text": "a b"}\n'),
+        ("corpus", b"%PDF-1.7 \x00\xff\x01 b\n"),
+    ],
+)
+def test_any_bytes_are_text(name, content):
+    write(name, content * 50)
+    shell(f"word2vec -train {name} -save-vocab vocab")
+    assert Path("vocab").read_bytes().split()[2::2] == content.split()
+    shell(f"word2phrase -train {name} -output out")
+    assert Path("out").read_bytes() == (b" " + content) * 50
+
+
+def test_word2vec_keeps_the_c_tools_five_epochs_and_its_vocabulary():
+    write("corpus", as_text([*topic_lines(lines=100), *[["alone"]] * 5]))
+    shell("word2vec -train corpus -output v -size 4 -sample 0 --log log")
+    assert len(Path("log").read_text().splitlines()) == 5
+    assert "alone" in w2v.load("v")

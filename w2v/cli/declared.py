@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import click
@@ -77,9 +78,9 @@ def _value_attributes(setting: Setting) -> dict[str, Any]:
         return UNITS[details["unit"]]
     if setting.kind is os.PathLike:
         return {"type": PATH}
-    if setting.is_collection and setting.kind is str and "choices" not in details:
+    if setting.container is Collection:
         return {"type": PATH, "help": f"{setting.help} The file has one on each line."}
-    attributes: dict[str, Any] = {"default": setting.default, "multiple": setting.is_collection}
+    attributes: dict[str, Any] = {"default": setting.default, "multiple": setting.container is Sequence}
     if "choices" in details:
         return attributes | {"type": click.Choice(list(details["choices"]))}
     return attributes | {"type": setting.kind, "metavar": {int: "N", float: "X"}.get(setting.kind)}

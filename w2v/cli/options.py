@@ -43,22 +43,28 @@ def setting_options(cls: type[Declared], *names: str) -> Decorator:
 codec_options = setting_options(CorpusOptions, "encoding", "errors")
 normalise_options = setting_options(CorpusOptions, "lowercase", "strip_punctuation")
 
-limit_option = click.option("--limit", type=int, metavar="N", help="Read only the first N words.")
+limit_option = click.option(
+    "--limit", type=int, metavar="N", help="Read only the first N words of a vector file."
+)
 vectors_options = combined(
     click.argument("vectors", type=PATH),
     limit_option,
     click.option(
-        "--format", type=click.Choice(READABLE), help="The format to read, if the content leaves a doubt."
+        "--format",
+        type=click.Choice(READABLE),
+        help="The format of the vector file, if its content leaves a doubt.",
     ),
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON, one object to a line.")
 top_option = click.option("--top", default=10, type=click.IntRange(1), metavar="N", help="Answers per query.")
-among_option = click.option("--among", type=PATH, help="Offer only the words in this file, one to a line.")
+among_option = click.option(
+    "--among", type=PATH, help="Answer only with the words in this file, one to a line."
+)
 method_option = click.option(
     "--method",
     type=click.Choice(["add", "mul"]),
     default="add",
-    help="Add cosines, or multiply them (3CosMul).",
+    help="How an analogy combines its cosines: add them, or multiply them (3CosMul).",
 )
 
 # What a command that reads a corpus takes besides its settings; `take_paths` and `take_level` read them.
