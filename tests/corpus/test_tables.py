@@ -92,7 +92,7 @@ def test_a_piped_table_on_the_command_line():
     st.lists(st.lists(st.text('a,;"\n\r \té', max_size=6), min_size=2, max_size=2), min_size=1, max_size=8)
 )
 @settings(max_examples=60)
-@pytest.mark.filterwarnings("ignore:.*empty cells")
+@pytest.mark.filterwarnings("ignore:.*empty cell")
 def test_whatever_a_csv_writer_saves_is_read(rows):
     with Path("a.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([["x", "y"], *rows])
@@ -102,6 +102,12 @@ def test_whatever_a_csv_writer_saves_is_read(rows):
 def test_a_title_above_the_header_and_another_encoding():
     write("a.csv", "Export, May\n\nid\ttext\n1\tcafé noir\n \n2\tthé\n".encode("utf-16"))
     assert lines("a.csv", field=["text"], encoding="utf-16") == ["café noir", "thé"]
+
+
+def test_capitals_in_the_header_and_rows_of_empty_cells(block_size):
+    write("a.csv", "ID;Text\n1;a\n2;\n" + ";\n" * 50)
+    with pytest.warns(W2VWarning, match="51 empty cells"):
+        assert documents("a.csv", field=["text"], id_field="id") == [("1", "a"), ("2", "")]
 
 
 def test_tsv_without_quoting(block_size):

@@ -141,9 +141,10 @@ class CorpusOptions(Declared):
         if self.input_format == "text" and (given := self.table_settings()):
             raise SettingError(f"{option(given[0])} is for tables, not for {option('input_format', 'text')}")
 
-    def key_fields(self) -> list[str]:
-        """The fields that name, group or sort the rows."""
-        return [field for field in (self.id_field, self.group_by, self.order_by) if field is not None]
+    def named_fields(self) -> set[str]:
+        """The fields that a table must have."""
+        names = (*self.field, self.id_field, self.group_by, self.order_by)
+        return {name for name in names if name is not None and name != ALL_CELLS}
 
     def table_settings(self) -> list[str]:
         """The names of those that were given."""

@@ -136,7 +136,7 @@ class DelimitedTable:
 
     def _find_header(self, rows: list[Row], options: CorpusOptions) -> Row | None:
         """The first row that has every field that the user named, since a title may stand above it."""
-        named = {*options.field, *options.key_fields()} - {ALL_CELLS}
+        named = {name.casefold() for name in options.named_fields()}
         rows = [row for row in rows if any(row.cells)]
         if not rows:
             return None
@@ -148,7 +148,7 @@ class DelimitedTable:
             message = f"{self.name}, line {rows[0].line} is skipped as a header; if it is not one, add "
             warnings.warn(message + option("no_header", True), W2VWarning, stacklevel=2)
         for row in rows[:MOST_TITLE_ROWS]:
-            if named <= {_unicode(cell).strip() for cell in row.cells}:
+            if named <= {_unicode(cell).strip().casefold() for cell in row.cells}:
                 return row
         return rows[0]
 

@@ -1,7 +1,7 @@
-"""Decides which fields of a table hold the text."""
+"""Decides which fields of a table are read."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from w2v.corpus.options import ALL_CELLS, CorpusOptions
 from w2v.corpus.tables.delimited import DelimitedTable
@@ -14,22 +14,44 @@ MOST_HEADING_WORDS = 5
 _NUMBER_OR_DATE = re.compile(r"(?i)[-+\d\s.,:/etz]*\d[-+\d\s.,:/etz]*|true|false|")
 
 
-def text_fields(table: Table, options: CorpusOptions) -> list[str]:
-    """Those that the user named, or else the only one that can be meant."""
-    keys = options.key_fields()
-    for field in [*options.field, *keys]:
-        if field != ALL_CELLS and field not in table.sample:
-            raise InputError(f"{table.name} has no field {field!r}; {_choices(table, options)}")
+class Fields(NamedTuple):
+    """What each chosen field is for, in the table's own spelling."""
+
+    texts: list[str]
+    id: str | None
+    group: str | None
+    order: str | None
+
+    def all(self) -> list[str]:
+        return [*self.texts, *(key for key in (self.id, self.group, self.order) if key is not None)]
+
+
+def choose_fields(table: Table, options: CorpusOptions) -> Fields:
+    """The text is in the fields that the user named, or else in the only one that can be meant."""
+
+    def spelled(name: str) -> str:
+        if name == ALL_CELLS or name in table.sample:
+            return name
+        matches = [field for field in table.sample if field.casefold() == name.casefold()]
+        if len(matches) != 1:
+            raise InputError(f"{table.name} has no field {name!r}; {_choices(table, options)}")
+        return matches[0]
+
+    texts = list(map(spelled, options.field))
+    keys = [
+        key if key is None else spelled(key) for key in (options.id_field, options.group_by, options.order_by)
+    ]
     others = [field for field in table.sample if field not in keys]
-    if ALL_CELLS in options.field and not isinstance(table, DelimitedTable):
-        return others
-    if options.field:
-        return list(options.field)
-    # Items are often numbers, so among events any field may be the one.
-    candidates = others if options.group_by else [field for field in others if _is_text(table.sample[field])]
-    if len(candidates) != 1 or _lacks_header(table, options):
+    if ALL_CELLS in texts and not isinstance(table, DelimitedTable):
+        texts = others
+    elif not texts:
+        # Items are often numbers, so among events any field may be the one.
+        texts = others if options.group_by else [field for field in others if _is_text(table.sample[field])]
+        if len(texts) != 1 or _lacks_header(table, options):
+            texts = []
+    if not texts:
         raise InputError(f"{table.name}: name the text with {option('field')}; {_choices(table, options)}")
-    return candidates
+    return Fields(texts, *keys)
 
 
 def _is_text(values: list[Any]) -> bool:

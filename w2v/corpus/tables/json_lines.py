@@ -43,7 +43,7 @@ class JsonLinesTable:
         self.rows_are_lists = bool(first) and first[0].data.lstrip().startswith(b"[")
         self.sample: dict[str, list[Any]] = {}
         self.paths: dict[str, Path] = {}
-        named = {*options.field, *options.key_fields()}
+        named = options.named_fields()
         for count, (_, row) in enumerate(chain.from_iterable(map(self._rows, first)), 1):
             for path, value in _leaves(row):
                 self.paths.setdefault(field := ".".join(path), path)

@@ -11,7 +11,7 @@ import numpy as np
 from w2v.corpus.options import ALL_CELLS, CorpusOptions
 from w2v.corpus.tables.cells import as_keys, as_lines, as_text, as_tokens, is_empty
 from w2v.corpus.tables.delimited import DelimitedTable
-from w2v.corpus.tables.fields import text_fields
+from w2v.corpus.tables.fields import Fields, choose_fields
 from w2v.corpus.tables.grouping import Events, Grouper, block_events
 from w2v.corpus.tables.json_lines import JsonLinesTable
 from w2v.corpus.tables.table import BadRow, Table
@@ -27,7 +27,7 @@ class Rows(NamedTuple):
 
     length: int
     empty_cells: int
-    text: bytes
+    text: bytes = b""
     ids: bytes = b""
     events: Events | None = None
     order_kind: str | None = None
@@ -73,12 +73,11 @@ class TableReader:
     def _read(self, table: Table) -> Iterator[bytes]:
         if not table.sample:  # it has no rows
             return
-        texts = text_fields(table, self.options)
-        fields = [*texts, *self.options.key_fields()]
-        convert = partial(self._convert, table, fields, texts)
+        fields = choose_fields(table, self.options)
+        convert = partial(self._convert, table, fields)
         count = 0
         try:
-            for rows in ordered_map(convert, table.blocks(fields), self.options.threads):
+            for rows in ordered_map(convert, table.blocks(fields.all()), self.options.threads):
                 self._check_order_kind(rows.order_kind)
                 count += rows.length
                 self.empty_cells += rows.empty_cells
@@ -96,24 +95,29 @@ class TableReader:
         if kind not in (None, self.order_kind):
             raise BadRow(0, f"{self.options.order_by} holds {kind}, but earlier rows hold {self.order_kind}")
 
-    def _convert(self, table: Table, fields: list[str], texts: list[str], block: Any) -> Rows:
-        options = self.options
-        columns = dict(zip(fields, table.parse(block, fields), strict=True))
-        if not (length := len(columns[fields[0]])):
-            return Rows(0, 0, b"")
-        are_tokens = options.group_by is not None or ALL_CELLS in options.field
-        cells = [as_text(columns[field], field, are_tokens) for field in texts]
-        rows = Rows(length, sum(int(is_empty(column).sum()) for column in cells), as_lines(cells))
-        if options.group_by is not None:
+    def _convert(self, table: Table, fields: Fields, block: Any) -> Rows:
+        columns = dict(zip(fields.all(), table.parse(block, fields.all()), strict=True))
+        if not (length := len(columns[fields.texts[0]])):
+            return Rows(0, 0)
+        are_tokens = fields.group is not None or ALL_CELLS in self.options.field
+        cells = [as_text(columns[field], field, are_tokens) for field in fields.texts]
+        is_empty_cell = np.array(list(map(is_empty, cells)))
+        empty_cells = int(is_empty_cell.sum())
+
+        if fields.group is not None:
             times = None
-            if options.order_by is not None:
-                times = sort_keys(columns[options.order_by], options.order_by, options.time_format)
-            events = block_events(rows.text, as_keys(columns[options.group_by], options.group_by), times)
-            empty_cells = rows.empty_cells + events.skipped
-            return Rows(length, empty_cells, b"", events=events, order_kind=times.kind if times else None)
-        if options.id_field is not None and self.add_ids:
-            ids = as_tokens(columns[options.id_field], options.id_field)
-            if (is_missing := is_empty(ids)).any():
-                raise BadRow(int(np.argmax(is_missing)), f"{options.id_field} is empty, so the row has no id")
-            return rows._replace(ids=as_lines([ids]))
-        return rows
+            if fields.order is not None:
+                times = sort_keys(columns[fields.order], fields.order, self.options.time_format)
+            events = block_events(as_lines(cells), as_keys(columns[fields.group], fields.group), times)
+            order_kind = times.kind if times else None
+            return Rows(length, empty_cells + events.skipped, events=events, order_kind=order_kind)
+        if fields.id is None or not self.add_ids:
+            return Rows(length, empty_cells, as_lines(cells))
+
+        ids = as_tokens(columns[fields.id], fields.id)
+        if (lacks_id := is_empty(ids)).any():
+            # Spreadsheets leave rows of empty cells, which are no documents.
+            if len(with_text := np.flatnonzero(lacks_id & ~is_empty_cell.all(axis=0))):
+                raise BadRow(int(with_text[0]), f"{fields.id} is empty, so the row has no id")
+            ids, *cells = (column.filter(~lacks_id) for column in (ids, *cells))
+        return Rows(length, empty_cells, as_lines(cells), as_lines([ids]))
