@@ -4,16 +4,18 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from w2v.io.system import usable_cores as usable_cores
 from w2v.io.system import usable_memory as usable_memory
 from w2v.io.system import visible_cores
 from w2v.limits import MAX_THREADS, check_range
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ThreadPoolExecutor
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -124,13 +126,15 @@ def ahead(items: Iterator[Item]) -> Iterator[Item]:
             yield made[0]
 
 
-def thread_pool(threads: int) -> ThreadPoolExecutor:
+def thread_pool(threads: int) -> "ThreadPoolExecutor":
     """A pool whose threads keep the caller's `thread_limit`."""
+    from concurrent.futures import ThreadPoolExecutor  # --help need not wait for it
+
     return ThreadPoolExecutor(threads, initializer=_limit.set, initargs=(_limit.get(),))
 
 
 @contextmanager
-def _pool(threads: int) -> Iterator[ThreadPoolExecutor]:
+def _pool(threads: int) -> Iterator["ThreadPoolExecutor"]:
     """For a generator. The garbage collector may close an abandoned one on any thread and under any lock,
     where waiting for the pool could be waiting for ever."""
     pool, is_abandoned = thread_pool(threads), False

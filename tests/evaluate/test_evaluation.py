@@ -17,7 +17,7 @@ ROYALS = w2v.Vectors(
 
 
 def test_accuracy_agrees_with_gensim():
-    vectors = w2v.train(SAMPLE, "v.bin", size=50, max_vocab=3000, threads=1)
+    vectors = w2v.train(SAMPLE, "v.bin", size=50, max_vocab=3000, epochs=5, threads=1)
     _, sections = KeyedVectors.load_word2vec_format("v.bin", binary=True).evaluate_word_analogies(
         bundled_questions()
     )
@@ -53,6 +53,7 @@ def test_a_short_question_is_named():
     ],
 )
 @pytest.mark.parametrize("header", [False, True])
+@pytest.mark.filterwarnings("ignore:.*across letter case")
 def test_similarity_agrees_with_scipy_however_the_pairs_are_saved(layout, header):
     random = np.random.default_rng(0)
     matrix, ratings = random.normal(size=(60, 5)), random.integers(9, size=30) / 2

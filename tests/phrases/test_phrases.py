@@ -1,3 +1,5 @@
+import json
+import pickle
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
@@ -10,8 +12,9 @@ from hypothesis import strategies as st
 
 import w2v
 from helpers import as_text, shell, write
+from w2v.corpus.pair_counter import count_keys
 from w2v.io.outputs import scratch_file
-from w2v.phrases.tally import tally
+from w2v.phrases.joining import IdBlock, Joiner, Runs
 
 UNITS = ["new york", "toronto maple leafs", "bank of america", "lord of the rings", *["of", "the"] * 9]
 
@@ -45,7 +48,7 @@ def blocks(request, monkeypatch):
         monkeypatch.setattr("w2v.corpus.text.BLOCK_BYTES", 13)
         monkeypatch.setattr("w2v.io.inputs.Source.read.__defaults__", (13,))
         monkeypatch.setattr("w2v.corpus.ids.BLOCK_IDS", 5)
-        monkeypatch.setattr("w2v.phrases.tally.RUN_KEYS", 500)
+        monkeypatch.setattr("w2v.corpus.pair_counter.BATCH_KEYS", 500)
 
 
 @pytest.mark.parametrize("thresholds", [[30], [30, 20], [0.5, 0.5, 0.5]])
@@ -81,9 +84,9 @@ def test_pairs_do_not_cross_a_line_end(text):
 
 
 @given(st.lists(st.lists(st.integers(0, 5) | st.integers(0, 2**64 - 1), max_size=30), max_size=6))
-def test_tally_is_exact(blocks):
+def test_counting_is_exact(blocks):
     with scratch_file() as file:
-        parts = tally(map(np.uint64, blocks), 3 << 20, lambda *part: zip(*part, strict=True), file, 2)
+        parts = count_keys(map(np.uint64, blocks), 3 << 20, lambda *part: zip(*part, strict=True), file, 2)
         assert sorted(entry for part in parts for entry in part) == sorted(
             Counter(k for b in blocks for k in b).items()
         )
@@ -105,7 +108,7 @@ def test_an_edited_table():
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("w2v-phrases\t2\n", "line 1"),
+        ("w2v-phrases\t3\n", "line 1"),
         ("w2v-phrases\t1\n1\tnew_york\n", "line 2"),
         ("w2v-phrases\t1\na\tb c\n", "line 2"),
     ],
@@ -125,3 +128,41 @@ def test_the_command():
     assert shell("w2v phrases in --table t").stdout == found
     assert "also an input" in shell("w2v phrases in --table t -o t", status=1).stderr
     assert "threshold" in shell("w2v phrases in --scoring npmi --threshold 100", status=2).stderr
+
+
+def test_a_table_repeats_segmenting_and_language_on_a_table_of_text():
+    rows = [{"id": number, "text": f"KIZIL IRMAK, x{number}!"} for number in range(20)]
+    write("in.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+    options = {"segment": True, "lowercase": True, "language": "tr"}
+    found = w2v.find_phrases("in.jsonl", "out", field=["text"], thresholds=[1], save_table="table", **options)
+    assert Path("out").read_text() == "".join(f"kızıl_ırmak x{number}\n" for number in range(20))
+    assert (
+        Path("table").read_text().startswith("w2v-phrases\t2\nlowercase\tyes\nsegment\tyes\nlanguage\ttr\n")
+    )
+    assert shell("w2v phrases in.jsonl --field text --table table").stdout == Path("out").read_text()
+    assert pickle.loads(pickle.dumps(found)) == found
+
+
+def test_a_table_without_them_is_version_1_and_in_order():
+    found = w2v.find_phrases(LINES, thresholds=[0], connectors=["of"], lowercase=True, save_table="table")
+    assert Path("table").read_text().startswith("w2v-phrases\t1\nlowercase\tyes\npass\t")
+    [phrases] = found.passes
+    assert len({phrase.score for phrase in phrases}) < len(phrases)
+    assert phrases == sorted(phrases, key=lambda phrase: (-phrase.score, phrase.words))
+
+
+@given(
+    st.lists(st.lists(st.integers(1, 3), min_size=1, max_size=4).map(tuple), max_size=8),
+    st.lists(st.lists(st.integers(0, 4), max_size=9), max_size=5),
+)
+def test_the_longest_run_is_joined_wherever_blocks_are_cut(runs, blocks):
+    blocks = [*blocks, [0]]
+    text, expected = tuple(token for block in blocks for token in block), []
+    while text:
+        run = max((run for run in runs if len(run) > 1 and text[: len(run)] == run), key=len, default=None)
+        expected.append(10 + runs.index(run) if run else text[0])
+        text = text[len(run) if run else 1 :]
+    ids, lengths = np.int32([token for run in runs for token in run]), np.int64([len(run) for run in runs])
+    joiner = Joiner(Runs(ids, lengths), np.arange(10, 10 + len(runs), dtype=np.int32))
+    joined = joiner(IdBlock(np.int32(block), None) for block in blocks)
+    assert [token for block in joined for token in block.ids] == expected

@@ -1,25 +1,24 @@
-"""What every command shares: how options are spelled, and how a run ends."""
+"""What every command shares: its set-up, its threads, and how its options are spelled."""
 
 import atexit
-import difflib
 import gc
 import os
-import signal
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import click
 
+from w2v.cli.endings import end_on_signals, endings
 from w2v.cli.help import format_options
 from w2v.cli.output import warn
 from w2v.cli.spelling import as_option, refuse_synonym
-from w2v.errors import SettingError, W2VError, W2VWarning, spell_options_with
-from w2v.io.system import CLOSED_PIPE_STATUS, STOP_SIGNALS, visible_cores
+from w2v.errors import W2VWarning, spell_options_with
+from w2v.io.system import visible_cores
 from w2v.parallel import thread_count, thread_limit
+from w2v.settings import RUNNING
 
 THREADS_KEY = "w2v.threads"
 
@@ -37,9 +36,7 @@ class Command(click.Command):
         sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115 (the shell may have closed it)
         gc.set_threshold(1_000_000)  # commands make few cycles, and collecting is a tenth of a short run
         atexit.register(gc.freeze)
-        for number in STOP_SIGNALS:
-            if signal.getsignal(number) != signal.SIG_IGN:  # nohup ignores SIGHUP
-                signal.signal(number, lambda number, _: sys.exit(128 + number))  # so that clean-up runs
+        end_on_signals()
         warnings.showwarning = lambda message, *_, **__: warn(str(message))
         warnings.simplefilter("always", W2VWarning)
         spell_options_with(as_option)
@@ -48,11 +45,11 @@ class Command(click.Command):
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         if not isinstance(self, click.Group) and not context.resilient_parsing:
             self._refuse_unknown_options(context, args)
-        with _endings():
+        with endings():
             return super().parse_args(context, args)
 
     def invoke(self, context: click.Context) -> Any:
-        with _endings(), ExitStack() as stack:
+        with endings(), ExitStack() as stack:
             if not isinstance(self, click.Group):
                 threads = context.params.get("threads", context.meta.get(THREADS_KEY))
                 _limit_blas_to_come(thread_count(threads))
@@ -68,15 +65,17 @@ class Command(click.Command):
         known = [name for option in options for name in (*option.opts, *option.secondary_opts)]
         for arg in args[: args.index("--") if "--" in args else None]:
             name = arg.partition("=")[0]
-            if name[:1] == "-" and name[1:2].isalpha() and name not in known:
+            if name[:1] == "-" and name.lstrip("-")[:1].isalpha() and name not in known:
                 refuse_synonym(context, name)
-                close = difflib.get_close_matches(name, known, n=1)
+                from difflib import get_close_matches
+
+                close = get_close_matches(name, known, n=1)
                 raise click.NoSuchOption(name, possibilities=close, ctx=context)
 
 
 def _threads_option() -> click.Option:
     """For a command that does not declare its own. The limit reaches the library through `thread_limit`."""
-    return click.Option(
+    option = click.Option(
         ["--threads", "-threads"],
         type=int,
         metavar="N",
@@ -85,26 +84,11 @@ def _threads_option() -> click.Option:
         expose_value=False,
         callback=lambda context, _, threads: context.meta.update({THREADS_KEY: threads}),
     )
+    vars(option)["heading"] = RUNNING
+    return option
 
 
 def _limit_blas_to_come(threads: int) -> None:
     """NumPy and SciPy each bring a BLAS, which starts its threads as it loads."""
     if "numpy" not in sys.modules and 0 < threads < visible_cores():
         os.environ["OPENBLAS_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(threads)
-
-
-@contextmanager
-def _endings() -> Iterator[None]:
-    try:
-        yield
-    except SettingError as error:
-        raise click.UsageError(str(error)) from error
-    except W2VError as error:
-        raise click.ClickException(str(error)) from error
-    except MemoryError as error:
-        raise click.ClickException(f"out of memory. {error}".strip()) from error
-    except KeyboardInterrupt:
-        sys.exit(128 + signal.SIGINT)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again at exit
-        sys.exit(CLOSED_PIPE_STATUS)

@@ -9,7 +9,7 @@ from w2v.cli.base import Command
 from w2v.cli.options import PATH, codec_options, json_option, vectors_options
 from w2v.cli.output import complain, write_json, write_rows
 from w2v.cli.queries import check_stdin
-from w2v.errors import InputError, UnknownWordError
+from w2v.errors import InputError
 from w2v.io.columns import Pair, read_rated_pairs
 from w2v.io.inputs import display_name
 
@@ -74,11 +74,10 @@ def similarity(
 
 
 def _write_cosines(vectors: "Vectors", pairs: list[Pair], cosines: list[float | None], as_json: bool) -> None:
-    known = []
+    terms, known = vectors.terms(), []
     for (first, second, _), cosine in zip(pairs, cosines, strict=True):
         if cosine is None:
-            word = first if vectors.terms().find(first) < 0 else second
-            complain(UnknownWordError(word, vectors.lookup.close_to(word)))
+            complain(terms.unknown(first if terms.find(first) < 0 else second))
         else:
             known.append((first, second, cosine))
     if as_json:

@@ -1,10 +1,9 @@
 """Counts how often words occur near each other, exactly and in bounded memory.
 
-The counts are symmetric, so only the half with context <= word is made. Words are dealt into stripes. Each
-batch of text gives a run of counts for each stripe, and the runs wait on disk until their stripe is merged.
+The counts are symmetric, so only the half with context <= word is made. Words are dealt into stripes, which
+are the parts of a `PairCounter` if the text takes more than one batch.
 """
 
-import os
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -14,10 +13,11 @@ from numpy.typing import NDArray
 
 from w2v.corpus.neighbours import Places
 from w2v.corpus.options import CorpusOptions
+from w2v.corpus.pair_counter import PairCounter, pair_keys, split_keys
 from w2v.corpus.prepare import Prepared
 from w2v.events import Progress, Working
 from w2v.io.outputs import scratch_file
-from w2v.parallel import ordered_map, usable_cores
+from w2v.parallel import ordered_map, thread_count
 
 Result = TypeVar("Result")
 
@@ -43,7 +43,7 @@ def cooccurrences(
 ) -> Iterator[Result]:
     """Calls `use` with each stripe's number and counts. A pair of words at distance d counts 1 / d."""
     ids, words = corpus.ids, len(corpus.vocabulary)
-    threads = min(options.threads, usable_cores())
+    threads = thread_count(options.threads)
     # Half of the memory is for a batch, and half for the stripes in hand.
     batch = min(memory // 2 // ID_BYTES, LONGEST_BATCH)
     starts = range(0, ids.length, batch)
@@ -70,24 +70,21 @@ def cooccurrences(
         yield from each_stripe(partial(count, index(0)))
         return
     with scratch_file(options.temp_dir) as file:
-        ends = np.zeros(len(starts) * stripes + 1, np.int64)  # of the runs, batch by batch
-        for number, start in enumerate(starts):
-            runs = ordered_map(partial(count, index(start)), range(stripes), threads)
-            for at, run in enumerate(runs, 1 + number * stripes):
-                file.writelines(column.data for column in run)
-                ends[at] = file.tell()
-                progress(Working("Spilling pairs", at, len(ends) - 1))
-        file.flush()
+        counter = PairCounter(file, stripes, np.float32)
+
+        def run_of(places: Places, stripe: int) -> NDArray[np.void]:
+            pairs = count(places, stripe)
+            return counter.entries(pair_keys(pairs.words, pairs.contexts), pairs.values)
 
         def merge(stripe: int) -> Counts:
-            spans = zip(ends[stripe:-1:stripes], ends[stripe + 1 :: stripes], strict=True)
-            runs = (os.pread(file.fileno(), end - start, start) for start, end in spans)
-            return _merged(np.hstack([np.frombuffer(run, np.int32).reshape(3, -1) for run in runs]))
+            keys, sums = counter.merge(stripe)
+            order = keys.argsort()
+            rows, contexts = (column.astype(np.int32) for column in split_keys(keys[order]))
+            return Counts(rows, contexts, sums[order].astype(np.float32))
 
+        for number, start in enumerate(starts):
+            runs = ordered_map(partial(run_of, index(start)), range(stripes), threads)
+            for done, run in enumerate(runs, 1 + number * stripes):
+                counter.add(run)
+                progress(Working("Spilling pairs", done, len(starts) * stripes))
         yield from each_stripe(merge)
-
-
-def _merged(columns: NDArray[np.int32]) -> Counts:
-    keys, places = np.unique(columns[0].astype(np.int64) << 32 | columns[1], return_inverse=True)
-    sums = np.bincount(places, columns[2].view(np.float32))
-    return Counts((keys >> 32).astype(np.int32), keys.astype(np.int32), sums.astype(np.float32))

@@ -58,6 +58,7 @@ def _cosines(vectors: Vectors, pairs: list[Pair]) -> tuple[NDArray[np.float64], 
     terms = vectors.terms()
     rows = np.array([[terms.find(pair.first), terms.find(pair.second)] for pair in pairs], np.int64)
     rows = rows.reshape(-1, 2)
+    terms.report_case_matches()
     cosines = np.zeros(len(rows))
     for start in range(0, len(rows), BLOCK_PAIRS):
         block = slice(start, start + BLOCK_PAIRS)

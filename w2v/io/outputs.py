@@ -9,15 +9,13 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import IO, Any, cast
 
-from xopen import xopen
-
 from w2v.errors import OutputError, W2VWarning
-from w2v.io.inputs import PathLike
+from w2v.io.inputs import PathLike, split_member
 from w2v.io.partial import PartialFile
 from w2v.io.signals import HeldSignals
 from w2v.io.system import FULL_DISK, descriptor_path, is_stream
@@ -37,7 +35,7 @@ class _Job:
         self.written: dict[PartialFile, PathLike] = {}
 
     def declare(self, outputs: Paths, inputs: Paths) -> None:
-        self.inputs |= {_identity(path, STDIN) for path in inputs if path is not None}
+        self.inputs |= {_identity(split_member(path)[0], STDIN) for path in inputs if path is not None}
         declared: dict[object, PathLike] = {}
         for path in outputs:
             if path is not None:
@@ -151,13 +149,11 @@ def open_output(path: PathLike, compress: bool = True) -> Iterator[IO[bytes]]:
             with io.BufferedWriter(_NamedFile(path, "a", shown_as=path)) as device:
                 yield device
         else:
-            suffix = Path(path).suffix
-            compression = suffix[1:] if compress and suffix in COMPRESSED_SUFFIXES else None
             with (
                 _joined_job() as job,
                 job.partial_file(path) as partial,
                 io.BufferedWriter(_NamedFile(partial.descriptor, "w", shown_as=path)) as file,
-                xopen(file, "wb", threads=0, format=compression) as stream,
+                _compressing(file, Path(path).suffix if compress else "") as stream,
             ):
                 yield stream
 
@@ -233,6 +229,14 @@ class _Stdout(io.BufferedIOBase):
             written = sys.stdout.buffer.write(data)
             sys.stdout.buffer.flush()
             return written
+
+
+def _compressing(file: IO[bytes], suffix: str) -> AbstractContextManager[IO[bytes]]:
+    if suffix not in COMPRESSED_SUFFIXES:
+        return nullcontext(file)
+    from xopen import xopen  # it takes 12 ms to import
+
+    return xopen(file, "wb", threads=0, format=suffix[1:])
 
 
 def _check_writable(path: PathLike) -> None:

@@ -9,6 +9,7 @@ import stat
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import IO
 
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP)  # requests to end, besides Ctrl-C
 CLOSED_PIPE_STATUS = 128 + signal.SIGPIPE
@@ -69,6 +70,16 @@ def _read(file: Path) -> str:
         return os.fsdecode(file.read_bytes())
     except OSError:
         return ""
+
+
+def read_at(file: IO[bytes], offset: int, size: int) -> bytes:
+    """Leaves the file's position alone, so that several threads can read at once."""
+    content = os.pread(file.fileno(), size, offset)
+    while len(content) < size and (
+        more := os.pread(file.fileno(), size - len(content), offset + len(content))
+    ):
+        content += more  # one call gives at most 2 GB
+    return content
 
 
 def try_lock(descriptor: int) -> bool | None:

@@ -1,64 +1,83 @@
-"""Applies phrases to a stream of ids, and turns the ids back into text."""
+"""The one joiner of phrases, which works on ids; and the way from ids back to text."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from w2v.arrays import Numbers
 from w2v.parallel import ordered_map
-from w2v.phrases.scan import join, spell
+from w2v.phrases.scan import PhraseIndex, add_joined, spell
 from w2v.words import Words
 
 Ids = NDArray[np.int32]
-Block = tuple[Ids, Words]  # ids, and the block's own words for the negative ones
 
 MOST_WORDS = 255  # in a phrase
 
 
-class Phrase(NamedTuple):
-    words: tuple[str, ...]
-    occurrences: int | None = None
-    score: float | None = None
+class IdBlock(NamedTuple):
+    """A stretch of text, in which 0 ends a line. The id ~i stands for others[i], which is in no phrase."""
+
+    ids: Ids
+    others: Words
+
+
+class Runs(NamedTuple):
+    """Sequences of positive ids, end to end."""
+
+    ids: Ids
+    lengths: Numbers
+
+    @classmethod
+    def of(cls, runs: Sequence[Sequence[str]], words: Words) -> Self:
+        """Their words are added to `words`."""
+        ids = np.array([words.add(word) for run in runs for word in run], np.int32)
+        return cls(ids, np.array(list(map(len, runs)), np.int64))
 
 
 class Joiner:
-    """One pass. The phrases' words, and what they become, are added to `words`."""
+    """From left to right, replaces the longest of `runs` that it meets by that run's id in `joined`."""
 
-    def __init__(self, phrases: Sequence[Phrase], words: Words) -> None:
-        runs = list(dict.fromkeys(phrase.words for phrase in phrases))
-        ids = np.array([words.add(word) for run in runs for word in run], np.int32)
-        lengths = np.array(list(map(len, runs)), np.int64)
-        starts = np.cumsum(lengths) - lengths
-        self.words, self.phrases = words, Words()
-        self.phrases.add_spans(ids.view(np.uint8), 4 * np.column_stack([starts, starts + lengths]))
-        self.joined = np.array([words.add("_".join(run)) for run in runs], np.int32)
-        self.firsts, self.lengths = ids[starts], lengths.astype(np.uint8)
+    def __init__(self, runs: Runs, joined: Ids) -> None:
+        self._index = PhraseIndex(runs.ids, runs.lengths, joined)
 
-    def __call__(self, blocks: Iterable[Block]) -> Iterator[Block]:
-        """The text must end in a line end, which settles everything before it."""
-        longest = np.zeros(len(self.words), np.uint8)
-        np.maximum.at(longest, self.firsts, self.lengths)
+    @classmethod
+    def spelling(cls, runs: Runs, words: Words) -> Self:
+        """Each run becomes its words with _ between them, and that word is added to `words`."""
+        return cls(runs, add_joined(runs.ids, runs.lengths, words))
+
+    def join(self, ids: Ids) -> Ids:
+        """For whole lines, so that the last id is 0."""
+        joined, _ = self._index.join(ids)
+        return joined
+
+    def __call__(self, blocks: Iterable[IdBlock]) -> Iterator[IdBlock]:
+        """For blocks that are cut anywhere. The last must end a line, which settles everything before it."""
         waiting = np.zeros(0, np.int32)
-        for ids, others in blocks:
-            ids = np.concatenate([waiting, ids])
-            joined, settled = join(ids, longest, self.phrases, self.joined)
+        for block in blocks:
+            ids = np.concatenate([waiting, block.ids])
+            joined, settled = self._index.join(ids)
             waiting = ids[settled:]
-            yield joined, others
+            yield IdBlock(joined, block.others)
 
 
-def apply_passes(blocks: Iterable[Block], joiners: Iterable[Joiner]) -> Iterable[Block]:
+def apply_passes(blocks: Iterable[IdBlock], joiners: Iterable[Joiner]) -> Iterable[IdBlock]:
     for joiner in joiners:
         blocks = joiner(blocks)
     return blocks
 
 
-def as_text(blocks: Iterable[Block], words: Words, indent: bool, threads: int) -> Iterator[memoryview]:
-    def placed() -> Iterator[tuple[Block, bool]]:
+def as_text(blocks: Iterable[IdBlock], words: Words, indent: bool, threads: int) -> Iterator[memoryview]:
+    def placed() -> Iterator[tuple[IdBlock, bool]]:
         in_line = False
-        for ids, others in blocks:
-            if len(ids):
-                yield (ids, others), in_line
-                in_line = bool(ids[-1])
+        for block in blocks:
+            if len(block.ids):
+                yield block, in_line
+                in_line = bool(block.ids[-1])
 
-    return ordered_map(lambda job: spell(job[0][0], words, job[0][1], job[1], indent), placed(), threads)
+    def spell_block(job: tuple[IdBlock, bool]) -> memoryview:
+        block, in_line = job
+        return spell(block.ids, words, block.others, in_line, indent)
+
+    return ordered_map(spell_block, placed(), threads)

@@ -2,34 +2,61 @@
 
 import csv
 import io
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from w2v.corpus.options import CorpusOptions
+from w2v.corpus.options import PREPROCESSING, CorpusOptions
 from w2v.corpus.text import Corpus, Text
 from w2v.errors import InputError
 from w2v.events import Progress, Reading, ignore
 from w2v.io.inputs import PathLike, split_words
-from w2v.io.outputs import check_outputs, open_output
-from w2v.io.rows import number, read_rows
-from w2v.phrases.joining import MOST_WORDS, Block, Joiner, Phrase, apply_passes, as_text
+from w2v.io.outputs import committing, open_output
+from w2v.io.rows import Row, number, read_rows
+from w2v.parallel import thread_limit
+from w2v.phrases.found import FoundPhrases, Phrase
+from w2v.phrases.joining import MOST_WORDS, IdBlock, Joiner, Runs, apply_passes, as_text
+from w2v.settings import build
 from w2v.words import END_OF_LINE, Words
 
-SIGNATURE = ["w2v-phrases", "1"]  # the format and its version
+FORMAT = "w2v-phrases"
+# The settings that each version can record. A table is written in the first version that can hold it.
+VERSIONS = {"1": ("lowercase", "strip_punctuation"), "2": PREPROCESSING}
 COLUMNS = ["pass", "phrase", "count", "score"]
-SWITCHES = ("lowercase", "strip_punctuation")
 
 
-@dataclass(frozen=True)
 class Phrases:
-    """The phrases of each pass, and how the text was normalised before they were found."""
+    """The phrases of each pass, and how the text was preprocessed before they were found."""
 
-    passes: list[list[Phrase]]
-    lowercase: bool = False
-    strip_punctuation: bool = False
+    def __init__(
+        self,
+        passes: Sequence[list[Phrase] | FoundPhrases],
+        lowercase: bool = False,
+        strip_punctuation: bool = False,
+        segment: bool = False,
+        language: str | None = None,
+    ) -> None:
+        self._passes = list(passes)
+        self.lowercase, self.strip_punctuation = lowercase, strip_punctuation
+        self.segment, self.language = segment, language
+
+    @cached_property
+    def passes(self) -> list[list[Phrase]]:
+        """The phrases of each pass, best first."""
+        passes = [each.as_list() if isinstance(each, FoundPhrases) else each for each in self._passes]
+        self._passes = list(passes)  # which frees the corpus's words
+        return passes
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Phrases):
+            return NotImplemented
+        return (self.passes, self._preprocessing) == (other.passes, other._preprocessing)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Phrases, (self.passes,), self._preprocessing
 
     def apply(
         self,
@@ -42,8 +69,11 @@ class Phrases:
     ) -> None:
         """Writes `corpus` with the phrases joined, in one pass. The options are `train`'s for reading."""
         text = self._open(corpus, c_layout, options)
-        check_outputs([output], text.files)
-        with open_output(output) as stream:
+        with (
+            committing([output], text.files),
+            thread_limit(options.get("threads")),
+            open_output(output) as stream,
+        ):
             stream.writelines(self._join(text, c_layout, progress))
 
     def sentences(self, corpus: Corpus, **options: Any) -> Iterator[list[str]]:
@@ -57,59 +87,73 @@ class Phrases:
     def save(self, path: PathLike) -> None:
         table = io.StringIO()
         writer = csv.writer(table, delimiter="\t", lineterminator="\n")
-        writer.writerows([SIGNATURE, *([name, "yes"] for name in SWITCHES if getattr(self, name)), COLUMNS])
+        settings = self._preprocessing
+        version = next(version for version, names in VERSIONS.items() if set(settings) <= set(names))
+        writer.writerow([FORMAT, version])
+        writer.writerows([name, "yes" if value is True else value] for name, value in settings.items())
+        writer.writerow(COLUMNS)
         for stage, phrases in enumerate(self.passes, 1):
-            for words, count, score in phrases:
-                writer.writerow([stage, " ".join(words), count, score if score is None else f"{score:.6g}"])
-        with open_output(path) as stream:
+            writer.writerows(
+                (stage, " ".join(words), count, score if score is None else f"{score:.6g}")
+                for words, count, score in phrases
+            )
+        with committing([path]), open_output(path) as stream:
             stream.write(table.getvalue().encode("utf-8", "surrogateescape"))
 
     @classmethod
     def load(cls, path: PathLike, errors: str = "strict") -> Self:
-        (place, signature, _), *rows = read_rows(path, errors=errors)
-        if signature != SIGNATURE:
-            raise InputError(f"{place}: expected a phrase table, which starts with {' '.join(SIGNATURE)}")
+        signature, *rows = read_rows(path, errors=errors)
+        if signature.cell(0) != FORMAT:
+            raise InputError(f"{signature.place}: expected a phrase table, which starts with {FORMAT}")
+        if signature.cell(1) not in VERSIONS:
+            raise InputError(
+                f"{signature.place}: this w2v reads phrase tables of version {' or '.join(VERSIONS)}"
+            )
         passes: dict[int, list[Phrase]] = {}
-        switches = {}
-        for place, fields, _ in rows:
-            fields = [*fields, ""]
-            if fields[0] in SWITCHES and fields[1] in ("yes", "no"):
-                switches[fields[0]] = fields[1] == "yes"
-            elif fields[0].lower() != COLUMNS[0]:
-                stage, phrase = _read_phrase(place, fields)
+        settings: dict[str, Any] = {}
+        for row in rows:
+            name, value = row.cell(0), row.cell(1)
+            if name == "language" and value:
+                settings[name] = value
+            elif name in PREPROCESSING and value in ("yes", "no"):
+                settings[name] = value == "yes"
+            elif name.lower() != COLUMNS[0]:
+                stage, phrase = _read_phrase(row)
                 passes.setdefault(stage, []).append(phrase)
-        return cls([passes[stage] for stage in sorted(passes)], **switches)
+        return cls([passes[stage] for stage in sorted(passes)], **settings)
+
+    @property
+    def _preprocessing(self) -> dict[str, Any]:
+        return {name: value for name in PREPROCESSING if (value := getattr(self, name))}
 
     def _open(self, corpus: Corpus, c_layout: bool, options: dict[str, Any]) -> Text:
-        switches: dict[str, Any] = {name: True for name in SWITCHES if getattr(self, name)}
-        return open_text(corpus, replace(CorpusOptions(**options), **switches), c_layout)
+        return open_text(corpus, replace(build(CorpusOptions, options), **self._preprocessing), c_layout)
 
     def _join(self, text: Text, c_layout: bool, progress: Progress) -> Iterator[memoryview]:
         words = Words([text.line_end])
-        joiners = [Joiner(phrases, words) for phrases in self.passes]
+        runs = (Runs.of([phrase.words for phrase in phrases], words) for phrases in self.passes)
+        joiners = [Joiner.spelling(each, words) for each in runs]
 
-        def blocks() -> Iterator[Block]:
+        def blocks() -> Iterator[IdBlock]:
             tokens = 0
             for block in text.tokens():
                 text.check_encoding(block.words.take(np.flatnonzero(block.counts >= text.options.min_count)))
                 known = words.find_all(block.words)
-                yield (
-                    np.where(known < 0, ~np.arange(len(known), dtype=np.int32), known).take(block.ids),
-                    block.words,
-                )
+                numbers = np.where(known < 0, ~np.arange(len(known), dtype=np.int32), known)
+                yield IdBlock(numbers.take(block.ids), block.words)
                 progress(Reading(tokens := tokens + int(block.counts[1:].sum())))
 
         return as_text(apply_passes(blocks(), joiners), words, c_layout, text.options.threads)
 
 
-def _read_phrase(place: str, fields: list[str]) -> tuple[int, Phrase]:
+def _read_phrase(row: Row) -> tuple[int, Phrase]:
     """The count and the score only inform, so they may be missing."""
-    stage, _, count, score = map(number, [*fields, "", ""][:4])
-    words = tuple(split_words(fields[1]))
+    stage, count, score = number(row.cell(0)), number(row.cell(2)), number(row.cell(3))
+    words = tuple(split_words(row.cell(1)))
     if stage is None or stage % 1:
-        raise InputError(f"{place}: expected the number of a pass, but found {fields[0]!r}")
+        raise InputError(f"{row.place}: expected the number of a pass, but found {row.cell(0)!r}")
     if not 2 <= len(words) <= MOST_WORDS or END_OF_LINE in words:
-        raise InputError(f"{place}: a phrase is 2 to {MOST_WORDS} words with spaces between them")
+        raise InputError(f"{row.place}: a phrase is 2 to {MOST_WORDS} words with spaces between them")
     return int(stage), Phrase(words, None if count is None else int(count), score)
 
 

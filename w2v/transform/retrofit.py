@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -121,7 +121,9 @@ def _links(
     cell_types = set(map(type, chain.from_iterable(listed)))
     if any(isinstance(row, str) or not row for row in listed) or not cell_types <= {str, np.str_}:
         raise InputError(f"each row of {name} must be a list of words")
-    rows = np.fromiter(map(cache(vectors.lookup.find), chain.from_iterable(listed)), np.int64)
+    found = {word: vectors.lookup.find(word) for word in dict.fromkeys(chain.from_iterable(listed))}
+    vectors.lookup.report_case_matches(found)
+    rows = np.fromiter(map(found.__getitem__, chain.from_iterable(listed)), np.int64)
     lengths = np.array(list(map(len, listed)), np.int64)
     firsts = np.cumsum(lengths) - lengths
     links = np.column_stack([np.repeat(rows[firsts], lengths - 1), np.delete(rows, firsts)])
