@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import w2v
 from helpers import shell, write
@@ -70,3 +72,9 @@ def test_a_table_keeps_its_ids_and_its_empty_rows():
     assert users[["u", "w"]].tolist() == [[1, 1], [0, 1]]
     with pytest.raises(w2v.InputError, match="document 3 repeats the id 'u'"):
         embed_corpus(w2v.load("v"), "events.jsonl", field="item", id_field="user")
+
+
+@pytest.mark.filterwarnings("ignore::w2v.W2VWarning")
+@given(st.lists(st.lists(st.sampled_from([*WORDS, *" ,«_\r\t\xa0\udcff\x00İ", "</s>", "LOS"])).map("".join)))
+def test_a_line_does_not_depend_on_its_batch(lines):
+    assert found(lines, phrases=True) == [found(line, phrases=True)[0] for line in lines]

@@ -1,7 +1,7 @@
 """Finds the words of lines of text in a vocabulary: the first step of embedding or searching documents."""
 
 import warnings
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,6 @@ from w2v.transform.known_phrases import KnownPhrases
 from w2v.vectors.vectors import Vectors
 from w2v.words import Words
 
-REMEMBERED_TOKENS = 1 << 20  # of those that are not spelled as in the vocabulary: about 200 MB
 SEGMENTED_TOGETHER = 64  # lines for a thread at a time
 
 
@@ -35,22 +34,17 @@ class BagMaker:
     def __init__(self, vectors: Vectors, options: CorpusOptions, phrases: bool = False) -> None:
         self.terms, self._preprocess, self._segments = vectors.terms(), preprocessor(options), options.segment
         self._phrases = KnownPhrases(vectors.lookup) if phrases else None
-        self._find = lru_cache(REMEMBERED_TOKENS)(self.terms.find)
-        self._pieces = lru_cache(REMEMBERED_TOKENS)(self._without_punctuation)
         self.tokens = self.unknown_tokens = self.empty_lines = 0
         self._first_unknown = ""
 
     def __call__(self, lines: list[str]) -> Bags:
         # Word 0 is the line end, and `ids` has a word's number for each token.
         words, _, ids = tokenise(self._text(lines), "\n")
-        ids = self._split_unknown(words, ids)
+        numbers = np.append(-1, self._find_from(words, 1))
+        ids = self._without_punctuation(words, ids, 1 + np.flatnonzero(numbers[1:] < 0))
         if self._phrases:
             ids = self._phrases.join(words, ids)
-        numbers = self.terms.lookup.words.find_all(words).astype(np.int64)
-        is_used = np.bincount(ids, minlength=len(words)) > 0
-        is_used[0], numbers[0] = False, -1
-        for word in np.flatnonzero(is_used & (numbers < 0)).tolist():
-            numbers[word] = self._find(words[word])
+        numbers = np.append(numbers, self._find_from(words, len(numbers)))
         token_numbers = numbers[ids]
         is_known = token_numbers >= 0
         counts = np.diff(np.cumsum(is_known)[ids == 0], prepend=0)
@@ -60,13 +54,13 @@ class BagMaker:
         self.unknown_tokens += tokens - int(counts.sum())
         self.empty_lines += int(np.count_nonzero(counts == 0))
         if self.unknown_tokens and not self._first_unknown:
-            self._first_unknown = words[int(np.argmax(is_used & (numbers < 0)))]
+            self._first_unknown = words[int(ids[np.argmax(~is_known & (ids > 0))])]
         return Bags(token_numbers[is_known], counts)
 
     def report(self) -> None:
         """Warns of unknown tokens. Capitals in prose are usual, so a match across case is worth a warning
         only where the vocabulary has both cases."""
-        if self._find.cache_info().currsize and self.terms.lookup.is_mixed_case:
+        if self.terms.inexact and self.terms.lookup.is_mixed_case:
             self.terms.report_case_matches()
         if self.unknown_tokens:
             message = (
@@ -87,43 +81,52 @@ class BagMaker:
         )
         return b"".join(ordered_map(preprocessed, shares))
 
-    def _split_unknown(self, words: Words, ids: Ids) -> Ids:
-        """Puts the pieces of each unknown token with punctuation in its place, and adds them to `words`."""
-        count = len(words)
-        inexact = 1 + np.flatnonzero(self.terms.lookup.words.find_all(words)[1:] < 0)
-        split = {
-            word: pieces
-            for word in inexact.tolist()
-            if not (token := words[word]).isalnum() and (pieces := self._pieces(token))
-        }
-        if not split:
-            return ids
-        # Word i becomes replacements[starts[i] : starts[i] + lengths[i]], which for most is itself.
-        piece_ids = [words.add(piece) for pieces in split.values() for piece in pieces]
-        replacements = np.append(np.arange(count), piece_ids).astype(np.int32)
-        piece_counts = np.array(list(map(len, split.values())))
-        starts, lengths = np.arange(count), np.ones(count, np.int64)
-        starts[list(split)] = count + np.cumsum(piece_counts) - piece_counts
-        lengths[list(split)] = piece_counts
-        token_lengths = lengths[ids]
-        ends = np.cumsum(token_lengths)
-        shifts = np.repeat(starts[ids] - (ends - token_lengths), token_lengths)
-        return replacements[np.arange(ends[-1]) + shifts]
+    def _find_from(self, words: Words, start: int) -> Numbers:
+        return self.terms.find_all(words.take(np.arange(start, len(words))))
 
-    def _without_punctuation(self, token: str) -> list[str]:
-        """What to try in place of a token, or nothing if it should stay.
+    def _without_punctuation(self, words: Words, ids: Ids, unknown: Numbers) -> Ids:
+        """Puts the pieces of the `unknown` words in their place, and adds the pieces to `words`.
 
-        The punctuation around it goes first, so that "don't," finds don't where the vocabulary has that.
+        The punctuation around a word goes first, so that "don't," finds don't where the vocabulary has that.
         """
-        if self._find(token) >= 0:
-            return []
-        spaced = str(
-            _punctuation_to_spaces()(token.encode("utf-8", "surrogateescape")), "utf-8", "surrogateescape"
-        )
-        start, end = len(spaced) - len(spaced.lstrip(" ")), len(spaced.rstrip(" "))
-        if start < end and self._find(token[start:end]) >= 0:
-            return [token[start:end]]
-        return list(filter(None, spaced.split(" ")))
+        chosen = [word for word in unknown.tolist() if not words[word].isalnum()]
+        if not chosen:
+            return ids
+        text = words.take(chosen).joined()
+        tokens, spaced = _lines(text), _lines(_punctuation_to_spaces()(text))
+        trimmed = [
+            token[len(line) - len(line.lstrip(" ")) : len(line.rstrip(" "))] or token
+            for token, line in zip(tokens, spaced, strict=True)
+        ]
+        distinct = Words()
+        places = list(map(distinct.add, trimmed))
+        is_known = (self.terms.find_all(distinct) >= 0)[places].tolist()
+        lines = [
+            whole if known or line.isspace() else line  # mere punctuation stays, and is counted as unknown
+            for whole, known, line in zip(trimmed, is_known, spaced, strict=True)
+        ]
+        return _replaced(words, ids, chosen, lines)
+
+
+def _replaced(words: Words, ids: Ids, chosen: list[int], lines: list[str]) -> Ids:
+    """`ids` with the tokens of lines[i] in place of each chosen[i]. New tokens are added to `words`."""
+    count = len(words)
+    pieces, _, piece_ids = tokenise("\n".join([*lines, ""]).encode("utf-8", "surrogateescape"), "\n")
+    # Word i becomes replacements[starts[i] : starts[i] + lengths[i]], which for most is itself.
+    replacements = np.append(np.arange(count, dtype=np.int32), words.find_all(pieces, add=True)[piece_ids])
+    line_ends = np.flatnonzero(piece_ids == 0)
+    starts, lengths = np.arange(count), np.ones(count, np.int64)
+    lengths[chosen] = np.diff(line_ends, prepend=-1) - 1
+    starts[chosen] = count + line_ends - lengths[chosen]
+    token_lengths = lengths[ids]
+    token_ends = np.cumsum(token_lengths)
+    shifts = np.repeat(starts[ids] - (token_ends - token_lengths), token_lengths)
+    replaced: Ids = replacements[np.arange(token_ends[-1]) + shifts]
+    return replaced
+
+
+def _lines(text: bytearray | memoryview) -> list[str]:
+    return str(text, "utf-8", "surrogateescape").split("\n")[:-1]
 
 
 @cache

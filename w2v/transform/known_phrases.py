@@ -44,7 +44,8 @@ class KnownPhrases:
         marked, _ = join(parts[ids], self.longest, self.runs, self.marks)
         lengths = np.maximum(marked - len(self.parts), 1)
         starts = np.cumsum(lengths) - lengths
-        joined, all_ids = ids[starts], ids.tolist()
+        joined: Ids = ids[starts]
+        all_ids = ids.tolist()
         places = np.flatnonzero(lengths > 1)
         joined[places] = [
             words.add("_".join(map(tokens.__getitem__, all_ids[start : start + length])))

@@ -142,7 +142,17 @@ class Vectors:
         return words[int(np.argmin(normalised @ normalised.mean(axis=0)))]
 
     @overload
-    def nearest(  # type: ignore[overload-overlap]
+    def nearest(
+        self,
+        query: list[str] | tuple[str, ...] | ManyVectors,
+        top: int = 10,
+        *,
+        among: Iterable[str] | None = None,
+        min_score: float | None = None,
+        threads: int | None = None,
+    ) -> list[list[Neighbour]]: ...
+    @overload
+    def nearest(
         self,
         query: str | OneVector,
         top: int = 10,
@@ -151,16 +161,6 @@ class Vectors:
         min_score: float | None = None,
         threads: int | None = None,
     ) -> list[Neighbour]: ...
-    @overload
-    def nearest(
-        self,
-        query: Iterable[str] | ManyVectors,
-        top: int = 10,
-        *,
-        among: Iterable[str] | None = None,
-        min_score: float | None = None,
-        threads: int | None = None,
-    ) -> list[list[Neighbour]]: ...
     def nearest(
         self,
         query: Iterable[Any],

@@ -17,6 +17,7 @@ from w2v.words import END_OF_LINE, Words, line_spans
 SPELLED_AMONG = 100_000  # misspellings are sought among the first words, in most files the most frequent
 MOST_SUGGESTIONS = 3  # of each kind
 VARIATION_SELECTORS = re.compile("[\ufe00-\ufe0f]")  # they choose how an emoji is drawn
+TURKISH_I = "I", "ı"  # a capital and its small letter
 TAG = re.compile(r"[_|/][^_|/]+$")  # as in cat_NOUN, cat|NOUN and cat/NN
 
 
@@ -50,6 +51,10 @@ class KeyIndex:
         number = self.keys.find(key)
         return int(self.rows[number]) if number >= 0 else -1
 
+    def find_lines(self, keys: str) -> Numbers:
+        numbers = np.fromiter(map(self.keys.find, keys.split("\n")), np.int64)
+        return np.where(numbers >= 0, self.rows[numbers], -1)
+
 
 class Lookup:
     """Each `find` method gives a row, or -1."""
@@ -64,9 +69,15 @@ class Lookup:
         row = self.find_folded(word)
         if row < 0 and " " in word:
             row = self.find_folded(as_phrase(word))
-        if row < 0 and "I" in word:  # in Turkish it is the capital of ı
-            row = self.find_folded(word.replace("I", "ı"))
-        return row
+        return self.find_folded(word.replace(*TURKISH_I)) if row < 0 and "I" in word else row
+
+    def find_inexact(self, tokens: list[str]) -> Numbers:
+        """Like `find`, but many times faster, for tokens that hold no white space and have no exact row."""
+        text = "\n".join(tokens)
+        rows = self._by_folded.find_lines(fold(text))
+        if "I" in text and self._has_dotless_i:
+            rows = np.where(rows >= 0, rows, self._by_folded.find_lines(fold(text.replace(*TURKISH_I))))
+        return rows
 
     def find_folded(self, word: str) -> int:
         """The first row that differs at most in case and Unicode form."""
@@ -156,6 +167,10 @@ class Lookup:
     @cached_property
     def _all_folded(self) -> str:
         return self.folded_text()
+
+    @cached_property
+    def _has_dotless_i(self) -> bool:
+        return "ı" in self._all_folded
 
     @cached_property
     def _by_folded(self) -> KeyIndex:

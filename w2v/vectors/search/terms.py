@@ -1,5 +1,6 @@
 """The words of a query as numbers, whether or not they have rows."""
 
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -29,7 +30,7 @@ class Terms:
         self.table, self.lookup, self.subwords, self.match = table, lookup, subwords, match
         self.unseen = Words()
         self.suggestions_left = SUGGESTED_WORDS
-        self._inexact: dict[str, int] = {}
+        self.inexact: dict[str, int] = {}  # typed words that have a row under another spelling
 
     def find_row(self, word: str) -> int:
         """-1 for a word that is not in the vocabulary."""
@@ -37,7 +38,7 @@ class Terms:
             return self.lookup.find_folded(word)
         row = self.lookup.words.find(word)
         if row < 0 and self.match == "usual" and (row := self.lookup.find(word)) >= 0:
-            self._inexact[word] = row
+            self.inexact[word] = row
         return row
 
     def find(self, word: str) -> int:
@@ -54,6 +55,18 @@ class Terms:
             if not vector.any():  # none of its n-grams was ever trained
                 return -1
         return len(self.table) + self.unseen.add(word)
+
+    def find_all(self, tokens: Words) -> Numbers:
+        """Like `find` with the usual match, but many times faster, for tokens without white space."""
+        numbers = self.lookup.words.find_all(tokens).astype(np.int64)
+        if len(inexact := np.flatnonzero(numbers < 0)):
+            typed = tokens.take(inexact)[:]
+            numbers[inexact] = rows = self.lookup.find_inexact(typed)
+            self.inexact.update(compress(zip(typed, rows.tolist(), strict=True), rows >= 0))
+        if self.subwords is not None:
+            for place in np.flatnonzero(numbers < 0).tolist():
+                numbers[place] = self.find(tokens[place])
+        return numbers
 
     def require_row(self, word: str) -> int:
         if (row := self.find_row(word)) < 0:
@@ -72,7 +85,7 @@ class Terms:
 
     def report_case_matches(self) -> None:
         """Warns of the words that were matched across letter case since the last call."""
-        inexact, self._inexact = self._inexact, {}
+        inexact, self.inexact = self.inexact, {}
         self.lookup.report_case_matches(inexact)
 
     def word(self, number: int) -> str:
