@@ -15,7 +15,7 @@ import pyarrow.csv
 from w2v.corpus.options import ALL_CELLS, CorpusOptions
 from w2v.corpus.tables.table import SAMPLE_ROWS, arrow_buffer, nested_column
 from w2v.errors import InputError, W2VWarning, option
-from w2v.io.inputs import BLOCK_BYTES, Source
+from w2v.io.inputs import BLOCK_BYTES, HEAD_BYTES, Source
 from w2v.io.lines import MAX_UNBROKEN_BYTES, count_lines, cut_blocks, utf8_blocks
 
 SEPARATORS = "\t;,|"  # the first wins a tie, because a comma may be a decimal mark
@@ -121,7 +121,7 @@ class DelimitedTable:
 
     def _guess_separator(self, head: bytes) -> str:
         """The one that splits most of the first rows evenly. Excel's depends on the country."""
-        start = Block(head[: BLOCK_BYTES // 16], 1, True)
+        start = Block(head[:HEAD_BYTES], 1, True)
 
         def rows_split(separator: str) -> int:
             widths = [len(row.cells) for row in islice(_rows(start, separator), SAMPLE_ROWS)]
