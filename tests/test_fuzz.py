@@ -39,6 +39,7 @@ PIECES = [
     ),
     *(b"</s>", "Σ".encode(), "İȺ".encode(), b"\xef\xbb\xbf"),
 ]
+SUFFIXES = [".bin", ".bin.gz", ".txt", ".glove", ".npy", ".tsv", ".csv", ".jsonl", ".parquet", ".safetensors"]
 VALUES = [None, -1, 0, 1, 2**31, 2**70, 0.5, float("nan"), "x", [], {}, True]
 
 
@@ -113,12 +114,30 @@ def test_the_tokeniser():
             assert found == [token for token in expected if token != b"</s>"]
 
 
-@pytest.mark.parametrize("name", ["v.bin", "v.bin.gz", "v.txt", "v.glove", "v.npy", "v.tsv", "model"])
+@pytest.mark.parametrize("name", [*(f"v{suffix}" for suffix in SUFFIXES), "model"])
 def test_vector_and_model_files(name):
     w2v.train(LINES, subwords=True, buckets=20, save_model="model", **SMALL).save(
         name.replace("model", "v.bin")
     )
+    fuzz_vectors(name)
 
+
+@pytest.mark.parametrize("dtype", ["float16", "int8"])
+def test_rounded_vectors(dtype):
+    w2v.train(LINES, **SMALL).save("v.bin")
+    w2v.convert("v.bin", "v.safetensors", dtype=dtype)
+    fuzz_vectors("v.safetensors")
+
+
+@pytest.mark.parametrize("header", [",word,0,1\n", 'id;"word";x;y\n', "\tword\tV1\tV2\n"])
+def test_tables_of_vectors(header):
+    delimiter = re.search(r"[,;\t]", header)[0]
+    rows = [delimiter.join([str(row), f'"w""{row}"', "0.25", f"-{row}.5"]) + "\n" for row in range(12)]
+    write("table", header + "".join(rows))
+    fuzz_vectors("table")
+
+
+def fuzz_vectors(name):
     def use():
         vectors = w2v.load(name)
         assert np.isfinite(vectors.matrix).all()

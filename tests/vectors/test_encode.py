@@ -27,4 +27,4 @@ def test_six_decimals_are_printfs():
     values = np.float32(
         [*np.random.default_rng(0).normal(0, 30, 50_000), 0, -0.0, -1e-9, 2**-7, 99.99999, -3e38]
     )
-    assert as_text(values, "c-text") == [f"{value:f}" for value in values.tolist()]
+    assert as_text(values, "six decimals") == [f"{value:f}" for value in values.tolist()]

@@ -1,14 +1,19 @@
 """From one vector file to another, without holding either in memory."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 
 import numpy as np
 
 from w2v.io.inputs import PathLike
-from w2v.io.outputs import check_outputs
-from w2v.vectors.formats.reading import VectorFile
-from w2v.vectors.formats.writing import Block, output_files, split, write_blocks
-from w2v.vectors.search.lookup import Lookup, fold
+from w2v.io.outputs import committing
+from w2v.limits import check_range
+from w2v.parallel import one_blas_thread, ordered_map, thread_limit
+from w2v.vectors.formats.base import Batch
+from w2v.vectors.formats.reading import VectorFile, open_vectors
+from w2v.vectors.formats.writing import batches_of, choose_format, committing_vectors, write_batches
+from w2v.vectors.pca import PCA
+from w2v.vectors.search.lookup import Lookup, as_phrase, fold
 from w2v.vectors.storage.table import Table
 from w2v.words import Words
 
@@ -22,33 +27,64 @@ def convert(
     limit: int | None = None,
     words: Iterable[str] | None = None,
     normalize: bool = False,
+    size: int | None = None,
+    dtype: str = "float32",
     word_list: PathLike | None = None,
+    threads: int | None = None,
 ) -> None:
     """Rewrites `source` in the format `to`, or the one that the suffix of `target` names.
 
-    `words` keeps only those words, in the file's order.
+    In this order: `words` keeps only those words, in the file's order; `size` shortens the vectors by PCA;
+    `normalize` scales them to length 1; and `dtype` rounds them to "float16" or "int8".
     """
-    outputs = output_files(target, to)
-    file = VectorFile(source, limit=limit, format=format, word_list=word_list)
-    check_outputs(outputs, [source, file.word_list])
-    blocks = _all(file) if words is None else _chosen(file, list(words))
-    # The source's header is no guide to the count: a repeated word is dropped.
-    write_blocks(target, to, blocks, file.layout.size, None, normalize)
+    choose_format(target, to, dtype)
+    with (
+        thread_limit(threads),
+        committing_vectors(target, to, [source]),
+        open_vectors(source, limit=limit, format=format, word_list=word_list, in_place=bool(size)) as file,
+        committing([], [file.word_list]),
+        one_blas_thread() if size else nullcontext(),
+    ):
+        if size is not None:
+            check_range("size", size, 1, file.size)
+        if words is None and size is None:
+            batches, count = _streamed(file), None  # the header is no guide: a repeated word is dropped
+        else:
+            kept, table = _all(file) if words is None else _chosen(file, list(words))
+            batches, count = batches_of(kept, table), len(table)
+            if size is not None:
+                batches = _projected(batches, PCA.fit(table, size))
+        if normalize:
+            batches = ordered_map(
+                lambda batch: Batch(batch.words, Table.of(batch.table.normalised())), batches
+            )
+        write_batches(target, batches, size or file.size, count, to, dtype)
 
 
-def _all(file: VectorFile) -> Iterator[Block]:
+def _streamed(file: VectorFile) -> Iterator[Batch]:
     for table in file.tables():
-        yield from split(file.words, len(file.words) - len(table), table)
+        yield from batches_of(file.words, table, first=len(file.words) - len(table))
 
 
-def _chosen(file: VectorFile, wanted: list[str]) -> Iterator[Block]:
+def _all(file: VectorFile) -> tuple[Words, Table]:
+    return file.words, Table.concatenate(file.tables())
+
+
+def _chosen(file: VectorFile, wanted: list[str]) -> tuple[Words, Table]:
     """An exact match may come last, so the rows that match in any form wait until the end."""
-    folded, words, parts = set(map(fold, wanted)), Words(), []
-    for table in file.tables():
+    folded, words = set(map(fold, [*wanted, *map(as_phrase, wanted)])), Words()
+
+    def matching(table: Table) -> Table:
         start = len(file.words) - len(table)
         lines = fold(file.words.joined(start).decode("utf-8", "surrogateescape")).split("\n")[:-1]
-        rows = [row for row, line in enumerate(lines) if line in folded]
-        words.find_all(file.words.take(start + np.array(rows, np.int64)), add=True)
-        parts.append(table[rows].values())
-    kept = Lookup(words).find_listed(wanted)
-    yield from split(words.take(kept), 0, Table.of(np.concatenate(parts))[kept])
+        rows = np.array([row for row, line in enumerate(lines) if line in folded], np.int64)
+        words.find_all(file.words.take(start + rows), add=True)
+        return table[rows]
+
+    table = Table.concatenate(map(matching, file.tables()))
+    kept = file.words.take(Lookup(file.words).find_listed(wanted))
+    return kept, table[words.find_all(kept)]
+
+
+def _projected(batches: Iterable[Batch], pca: PCA) -> Iterator[Batch]:
+    return ordered_map(lambda batch: Batch(batch.words, pca.project(batch.table)), batches)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from w2v.io.inputs import PathLike
-from w2v.vectors.formats.reading import VectorFile
+from w2v.parallel import thread_limit
+from w2v.vectors.formats.reading import open_vectors
 
 
 @dataclass(frozen=True)
@@ -23,15 +24,17 @@ class Description:
     words_not_utf8: int
 
 
-def describe(path: PathLike, *, limit: int | None = None, format: str | None = None) -> Description:
+def describe(
+    path: PathLike, *, limit: int | None = None, format: str | None = None, threads: int | None = None
+) -> Description:
     """Reads the whole file, so damage anywhere raises InputError."""
-    file = VectorFile(path, limit=limit, format=format)
-    norms = np.concatenate([table.norms for table in file.tables()])
+    with thread_limit(threads), open_vectors(path, limit=limit, format=format) as file:
+        norms = np.concatenate([table.norms for table in file.tables()])
     words = file.words.joined().decode("utf-8", "surrogateescape")
     return Description(
-        format=file.layout.format,
+        format=file.format,
         words=len(norms),
-        size=file.layout.size,
+        size=file.size,
         min_norm=float(norms.min()),
         median_norm=float(np.median(norms)),
         max_norm=float(norms.max()),

@@ -1,4 +1,13 @@
-import numpy as np
-from numpy.typing import NDArray
+from typing import Literal
 
-def encode_rows(labels: bytes | bytearray | None, rows: NDArray[np.float32], style: str) -> memoryview: ...
+from w2v.arrays import Floats
+
+def encode_rows(
+    words: bytes | bytearray | None,
+    rows: Floats,
+    notation: Literal["binary", "text", "six decimals"],
+    *,
+    after_word: bytes = b" ",
+    separator: bytes = b" ",
+    end: bytes = b"\n",
+) -> memoryview: ...

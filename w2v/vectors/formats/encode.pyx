@@ -5,6 +5,8 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdio cimport snprintf
 from libc.string cimport memcpy
 
+from w2v.vectors.formats.c_locale cimport enter_c_locale, leave_c_locale, locale_t
+
 import numpy as np
 
 cdef enum:
@@ -22,11 +24,11 @@ cdef inline double nearest(double value) noexcept nogil:
 
 cdef inline uint64_t eight_digits(uint32_t number) noexcept nogil:
     """One digit a byte, the first in the lowest: the halves, quarters and eighths are split side by side."""
-    cdef uint64_t parts = number // 10000 | <uint64_t>(number % 10000) << 32
-    cdef uint64_t high = parts * 10486 >> 20 & 0x0000007F0000007FULL  # / 100
-    parts = high | (parts - 100 * high) << 16
-    high = parts * 103 >> 10 & 0x000F000F000F000FULL  # / 10
-    return high | (parts - 10 * high) << 8
+    cdef uint64_t lanes = number // 10000 | <uint64_t>(number % 10000) << 32
+    cdef uint64_t high = lanes * 10486 >> 20 & 0x0000007F0000007FULL  # / 100
+    lanes = high | (lanes - 100 * high) << 16
+    high = lanes * 103 >> 10 & 0x000F000F000F000FULL  # / 10
+    return high | (lanes - 10 * high) << 8
 
 
 cdef extern from * nogil:
@@ -35,18 +37,18 @@ cdef extern from * nogil:
 
 cdef inline char *write_exact(float value, char *out) noexcept nogil:
     """Writes the fewest digits, at most nine, that read back as the same float."""
-    cdef double size = fabs(value)
-    if not 1e-7 <= size < 1e7:
+    cdef double magnitude = fabs(value)
+    if not 1e-7 <= magnitude < 1e7:
         return out + snprintf(out, SLACK, "%.9g", value)
     cdef uint32_t bits
     cdef float below
     memcpy(&bits, &value, 4)
-    cdef int exponent = ((<int>(bits >> 23 & 255) - 127) * 1233) >> 12  # floor(log10), or one less
-    exponent += size * POWERS[8 - exponent] >= 1e9
+    cdef int exponent = ((<int>(bits >> 23 & 255) - 127) * 1233) >> 12  # times log10(2): floor(log10), or one less
+    exponent += magnitude * POWERS[8 - exponent] >= 1e9
     bits -= 1
     memcpy(&below, &bits, 4)
-    cdef double scaled = size * POWERS[8 - exponent], best = nearest(scaled), rounded
-    cdef double tolerance = 0.499999 * (size - fabs(below)) * POWERS[8 - exponent]
+    cdef double scaled = magnitude * POWERS[8 - exponent], best = nearest(scaled), rounded
+    cdef double tolerance = 0.499999 * (magnitude - fabs(below)) * POWERS[8 - exponent]
     cdef int dropped
     for dropped in range(1, 4):
         rounded = nearest(scaled / POWERS[dropped]) * POWERS[dropped]
@@ -88,35 +90,55 @@ cdef inline char *write_six_decimals(float value, char *out) noexcept nogil:
     return out + 8
 
 
-def encode_rows(const unsigned char[::1] labels, const float[:, ::1] rows, str style):
-    """A line for each row: the next line of `labels` and a space, unless that is None, and then the values.
+cdef inline char *write_bytes(const char *text, int64_t length, char *out) noexcept nogil:
+    cdef int64_t i
+    for i in range(length):
+        out[i] = text[i]
+    return out + length
 
-    The styles are "binary", "c-text" (six decimals, each before a space), "tsv", and text for any other.
+
+def encode_rows(
+    const unsigned char[::1] words,
+    const float[:, ::1] rows,
+    str notation,
+    *,
+    bytes after_word=b" ",
+    bytes separator=b" ",
+    bytes end=b"\n",
+):
+    """For each row: the next line of `words` and `after_word`, unless `words` is None; the values; and `end`.
+
+    The notation is "binary", "text" (which reads back exactly) or "six decimals". `separator` is one byte.
     """
     cdef int64_t i, j, at = 0, count = rows.shape[0], size = rows.shape[1]
-    cdef bint binary = style == "binary", fixed = style == "c-text", labelled = labels is not None
-    cdef char separator = b"\t" if style == "tsv" else b" "
-    longest = 4 if binary else LONGEST_FIXED + 1 if fixed else LONGEST_VALUE + 1
-    result = np.empty((len(labels) if labelled else 0) + count * (2 + size * longest) + SLACK, np.uint8)
+    cdef bint is_binary = notation == "binary", is_fixed = notation == "six decimals", has_words = words is not None
+    cdef const char *opening = after_word
+    cdef const char *closing = end
+    cdef int64_t opening_length = len(after_word), closing_length = len(end)
+    cdef char between = separator[0]
+    longest = 4 if is_binary else LONGEST_FIXED + 1 if is_fixed else LONGEST_VALUE + 1
+    longest_row = opening_length + size * longest + closing_length
+    result = np.empty((len(words) if has_words else 0) + count * longest_row + SLACK, np.uint8)
     cdef unsigned char[::1] buffer = result
     cdef char *out = <char *>&buffer[0]
+    cdef locale_t locale
     with nogil:
+        locale = enter_c_locale()
         for i in range(count):
-            if labelled:
-                while at < labels.shape[0] and labels[at] != 10:
-                    out[0] = labels[at]
+            if has_words:
+                while at < words.shape[0] and words[at] != 10:
+                    out[0] = words[at]
                     out, at = out + 1, at + 1
-                out[0] = b" "
-                out, at = out + 1, at + 1
-            if binary:
+                out, at = write_bytes(opening, opening_length, out), at + 1
+            if is_binary:
                 memcpy(out, &rows[i, 0], 4 * size)
                 out += 4 * size
             else:
                 for j in range(size):
-                    out = write_six_decimals(rows[i, j], out) if fixed else write_exact(rows[i, j], out)
-                    out[0] = separator
+                    out = write_six_decimals(rows[i, j], out) if is_fixed else write_exact(rows[i, j], out)
+                    out[0] = between
                     out += 1
-                out -= not fixed
-            out[0] = b"\n"
-            out += 1
+                out -= 1
+            out = write_bytes(closing, closing_length, out)
+        leave_c_locale(locale)
     return result.data[: out - <char *>&buffer[0]]

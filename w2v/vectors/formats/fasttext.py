@@ -1,20 +1,22 @@
 """fastText's model file: a header, the words with their counts, the input rows and the output rows."""
 
-import mmap
-import shutil
 import struct
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from w2v.arrays import Floats, Numbers
 from w2v.errors import InputError
-from w2v.io.inputs import BLOCK_BYTES, PathLike, Source, reading
-from w2v.io.outputs import open_output, scratch_file
+from w2v.io.inputs import BLOCK_BYTES, PathLike, reading
+from w2v.io.outputs import open_output
 from w2v.limits import MAX_NGRAM, MAX_SIZE
-from w2v.vectors.formats.decode import scan_entries
-from w2v.vectors.storage.table import Floats, Numbers, Table
+from w2v.vectors.formats.base import Content, Parsed, VectorInput
+from w2v.vectors.formats.recognise import refuse_other_kinds
+from w2v.vectors.formats.scan import scan_entries
+from w2v.vectors.storage.table import Table
 from w2v.vectors.subwords import Ngrams, Subwords
-from w2v.words import Words
+from w2v.words import Words, line_spans
 
 MAGIC = (793712314).to_bytes(4, "little")
 VERSION = 12
@@ -60,15 +62,10 @@ class Recipe(NamedTuple):
     sample: float
 
 
-def read_model(source: Source, head: bytes) -> Subwords:
-    """Maps the rows. A packed or piped model is unpacked into a temporary file first."""
-    if source.is_plain_file:
-        return _parse(mmap.mmap(source.stream.fileno(), 0, access=mmap.ACCESS_READ), source.name)
-    with scratch_file() as file:
-        file.write(head)
-        shutil.copyfileobj(source, file, BLOCK_BYTES)
-        file.flush()
-        return _parse(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), source.name)
+def read(file: VectorInput) -> Content:
+    refuse_other_kinds(file)
+    model = _map_model(file)
+    return Content(model.size, _composed_rows(model), len(model.words), subwords=model)
 
 
 def check_storable(words: Words) -> None:
@@ -113,10 +110,18 @@ def write_model(path: PathLike, model: Subwords, counts: Numbers, outputs: Float
             stream.write(outputs[at : at + step].tobytes() or bytes(4 * size * min(step, words - at)))
 
 
-def _parse(file: mmap.mmap, name: str) -> Subwords:
-    data = np.frombuffer(file, np.uint8)
-    with reading(name):
-        header = Header._make(HEADER.unpack_from(file))
+def _composed_rows(model: Subwords) -> Iterator[Parsed]:
+    start = 0
+    for rows in model.word_vectors(np.arange(len(model.words))):
+        text = model.words.joined(start, start + len(rows))
+        yield Parsed(Table.of(rows), text, line_spans(text))
+        start += len(rows)
+
+
+def _map_model(file: VectorInput) -> Subwords:
+    data, name = file.mapped(), file.name
+    with reading(name, ValueError, OverflowError, struct.error):
+        header = Header._make(HEADER.unpack_from(data.data))
         if header.magic != MAGIC or header.version not in (11, VERSION):
             raise InputError(f"{name} is not a fastText model of version 11 or {VERSION}")
         if not (1 <= header.size <= MAX_SIZE and 0 <= header.words <= header.entries and header.buckets >= 0):
@@ -124,15 +129,15 @@ def _parse(file: mmap.mmap, name: str) -> Subwords:
         if header.max_n > MAX_NGRAM:
             raise InputError(f"{name} has n-grams of {header.max_n:,} characters; the limit is {MAX_NGRAM}")
         spans, at = scan_entries(data, HEADER.size, header.entries, ENTRY.size)
-        if header.pruned >= 0 or MATRIX.unpack_from(file, at)[0]:
+        if header.pruned >= 0 or MATRIX.unpack_from(data.data, at)[0]:
             raise InputError(f"{name} is a quantised fastText model; use the .bin file that it was made from")
-        _, rows, size = MATRIX.unpack_from(file, at)
+        _, rows, size = MATRIX.unpack_from(data.data, at)
         start = at + MATRIX.size
         if len(spans) < header.entries or (rows, size) != (header.words + header.buckets, header.size):
             raise ValueError("its rows do not match its header")
-        _, output_rows, _ = MATRIX.unpack_from(file, start + 4 * rows * size)
-        if (needed := start + 4 * (rows + output_rows) * size + MATRIX.size) != len(file):
-            raise ValueError(f"it has {len(file):,} bytes, and should have {needed:,}")
+        _, output_rows, _ = MATRIX.unpack_from(data.data, start + 4 * rows * size)
+        if (needed := start + 4 * (rows + output_rows) * size + MATRIX.size) != len(data):
+            raise ValueError(f"it has {len(data):,} bytes, and should have {needed:,}")
         words, spans = Words(), spans[: header.words]
         words.expect(len(spans))
         if (spans[:, 0] == spans[:, 1]).any() or not words.add_spans(data, spans).all():
@@ -142,4 +147,6 @@ def _parse(file: mmap.mmap, name: str) -> Subwords:
     # Classifiers of version 11 were trained without n-grams, whatever their header says.
     max_n = 0 if (header.version, header.model) == (11, SUPERVISED) else header.max_n
     ngrams = Ngrams(header.min_n, max_n, header.buckets)
-    return Subwords(words, ngrams, Table(data, start + 4 * size * np.arange(rows), size))
+    return Subwords(
+        words, ngrams, Table(data, start + 4 * size * np.arange(rows), size, mapping=file.mapping)
+    )

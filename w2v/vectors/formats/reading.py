@@ -1,134 +1,163 @@
-"""Reads any vector file as a stream of checked rows."""
+"""Reads any vector file as a stream of checked rows. What all formats must satisfy is checked here."""
 
 import warnings
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
 
-from w2v.errors import InputError, W2VWarning
-from w2v.io.inputs import PathLike, open_sources
-from w2v.io.outputs import format_suffix
-from w2v.limits import MAX_SIZE, MAX_WORDS, check_choice, check_range
-from w2v.vectors.formats.detect import (
-    READABLE,
-    WORD_LIST_SUFFIXES,
-    Layout,
-    detect,
-    lacks_words,
-    word_list_path,
-)
-from w2v.vectors.formats.fasttext import MAGIC, read_model
-from w2v.vectors.formats.readers import (
-    binary_parts,
-    composed_parts,
-    mapped_parts,
-    read_npy,
-    text_parts,
-    with_words,
-)
+from w2v.errors import InputError, W2VWarning, option
+from w2v.extras import require_extra
+from w2v.io.inputs import PathLike, Source, open_source
+from w2v.limits import MAX_WORDS, check_choice, check_range
+from w2v.vectors.formats.base import Content, Parsed, VectorInput
+from w2v.vectors.formats.recognise import by_magic, recognise
+from w2v.vectors.formats.registry import FORMATS, READABLE
+from w2v.vectors.formats.scan import with_line_feeds
+from w2v.vectors.formats.word_lists import with_words, word_list_path
 from w2v.vectors.storage.table import Table
 from w2v.vectors.subwords import Subwords
 from w2v.words import Words
-
-HEAD_BYTES = 32 * MAX_SIZE  # enough for the longest row
 
 
 class VectorFile:
     """`tables` yields the rows in order, and meanwhile appends their words to `words`."""
 
     def __init__(
-        self,
-        path: PathLike,
-        *,
-        limit: int | None = None,
-        format: str | None = None,
-        word_list: PathLike | None = None,
-        in_place: bool = False,
+        self, file: VectorInput, path: PathLike, limit: int, format: str | None, word_list: PathLike | None
     ) -> None:
-        if limit is not None:
-            check_range("limit", limit, 1)
-        if format is not None:
-            check_choice("format", format, READABLE)
-        self.limit = limit or MAX_WORDS
+        self.name, self._file, self._limit = file.name, file, limit
+        has_word_list = bool(word_list) or (path != "-" and word_list_path(path, "tsv").exists())
+        self.format = format or recognise(file, has_word_list)
+        if extra := FORMATS[self.format].extra:
+            require_extra(*extra, f"the {self.format} format")
+        content: Content = FORMATS[self.format].module.read(file)
+        self.size, self.subwords, self._count, self._rows = (
+            content.size,
+            content.subwords,
+            content.count,
+            content.rows,
+        )
         self.words, self.duplicates = Words(), 0
-        self.subwords: Subwords | None = None
-        self._sources = open_sources(path)
-        if (source := next(self._sources, None)) is None:
-            raise InputError(f"{path} holds no files")
-        self.name, head = source.name, source.read(HEAD_BYTES)
-
-        if format is None:
-            is_paired = format_suffix(path) == ".tsv" and (word_list or word_list_path(path, "tsv").exists())
-            format = "tsv" if is_paired or lacks_words(head) else None
-        if format == "npy" or (format is None and head.startswith(b"\x93NUMPY")):
-            self.layout, self._parts = read_npy(source, head)
-        elif format == "fasttext" or (format is None and head.startswith(MAGIC)):
-            self.subwords = model = read_model(source, head)
-            self.layout, self._parts = Layout("fasttext", model.size, len(model.words)), composed_parts(model)
-        else:
-            self.layout = detect(head, self.name, format)
-            read = binary_parts if self.layout.format == "binary" else text_parts
-            self._parts = read(source, head, self.layout)
-
-        self.is_mapped = in_place and source.is_plain_file and self.layout.format == "binary"
-        if self.is_mapped:
-            self._parts = mapped_parts(source, self.layout)
-            room = Path(path).stat().st_size // (4 * self.layout.size + 2)
-            self.words.expect(min(self.layout.count or 0, self.limit, room))
+        self._skipped, self._first_skipped = 0, 0
         self.word_list = None
-        if self.layout.format in WORD_LIST_SUFFIXES:
-            self.word_list = word_list or word_list_path(path, self.layout.format)
-            if word_list is None and (path == "-" or not Path(self.word_list).exists()):
-                beside = f" and there is no {self.word_list};" if path != "-" else ";"
-                raise InputError(
-                    f"{self.name} holds only numbers{beside} `w2v convert --word-list` adds the words"
-                )
-            self._parts = with_words(self._parts, self.name, self.layout, self.word_list)
+        if not content.has_words:
+            self.word_list = word_list or self._word_list_beside(path)
+            self._rows = with_words(content, self.name, self.word_list, self.format == "tsv")
+        if file.source.is_plain_file:  # a false header must not claim much more memory than the file's size
+            self.words.expect(min(self._count or 0, limit, Path(path).stat().st_size // (self.size + 8)))
 
     def tables(self) -> Iterator[Table]:
         count = 0
-        for part in self._parts:
-            spans, table = part.spans[: self.limit - count], part.table[: self.limit - count]
-            if (bad := table.first_not_finite()) is not None:
-                word = part.text[slice(*spans[bad])][:60].tobytes().decode(errors="replace")
-                raise InputError(
-                    f"{self.name}, row {count + bad + 1:,} ({word!r}) holds NaN or an infinite length"
-                )
-            if len(empty := np.flatnonzero(spans[:, 0] == spans[:, 1])):
-                raise InputError(f"{self.name} is damaged: row {count + empty[0] + 1:,} has no word")
-            is_new = self.words.add_spans(part.text, spans)
-            count += len(table)
-            yield table if is_new.all() else table[is_new]
-            if count == self.limit:
+        for parsed in self._rows:
+            table = self._take(parsed, count)
+            count += min(len(parsed.table), self._limit - count)
+            yield table
+            if count == self._limit:
                 break
         else:
-            if self.layout.count not in (None, count):
+            if self._count not in (None, count):
                 raise InputError(
-                    f"{self.name}: the header says {self.layout.count:,} words, but it holds {count:,}"
+                    f"{self.name}: the header says {self._count:,} words, but it holds {count:,}"
                 )
-        if other := next(self._sources, None):
-            raise InputError(
-                f"{self.name} is not alone in its zip, which also holds {other.name}; unpack one"
-            )
-        if not count:
+        if not self.words:
             raise InputError(f"{self.name} holds no words")
-        self._check_line_feeds()
-        self.duplicates = count - len(self.words)
+        if self._skipped:
+            self._warn(
+                f"has words that are blank or end in a line feed; their rows are skipped "
+                f"({self._skipped:,} in all, the first being row {self._first_skipped:,})"
+            )
+        self.duplicates = count - self._skipped - len(self.words)
         if self.duplicates:
-            message = f"{self.name} repeats words in {self.duplicates:,} rows; the first row of each is used"
-            warnings.warn(message, W2VWarning, stacklevel=3)
+            self._warn(f"repeats words in {self.duplicates:,} rows; the first row of each is used")
 
-    def _check_line_feeds(self) -> None:
-        """A binary row that is longer than the header says runs into the next word."""
-        if self.layout.format == "binary" and self.words.joined().count(b"\n") != len(self.words):
-            row = next(row for row, word in enumerate(self.words, 1) if "\n" in word)
-            raise InputError(f"{self.name} is damaged at row {row:,}, or its size is not {self.layout.size}")
+    def _take(self, parsed: Parsed, rows_before: int) -> Table:
+        """The rows within the limit that bring a new word."""
+        spans, table = parsed.spans[: self._limit - rows_before], parsed.table[: self._limit - rows_before]
+
+        def word(row: int) -> bytes:
+            return parsed.text[slice(*spans[row])].tobytes()
+
+        def fault(row: int, problem: str) -> InputError:
+            shown = word(row)[:60].decode(errors="replace")
+            return InputError(f"{self.name}, row {rows_before + row + 1:,} ({shown!r}) {problem}")
+
+        if parsed.first_not_finite is not None and parsed.first_not_finite < len(table):
+            raise fault(parsed.first_not_finite, "holds NaN or an infinite length")
+        is_skipped = with_line_feeds(parsed.text, spans)
+        for row in np.flatnonzero(is_skipped).tolist():
+            if b"\n" in word(row).rstrip(b"\n"):  # a binary row that is too long runs into the next word
+                raise fault(
+                    row, f"has a line feed in its word: it is damaged, or its size is not {self.size}"
+                )
+        is_skipped |= spans[:, 0] == spans[:, 1]
+        if is_skipped.any():
+            self._first_skipped = self._first_skipped or rows_before + int(is_skipped.argmax()) + 1
+            self._skipped += int(is_skipped.sum())
+            spans, table = spans[~is_skipped], table[~is_skipped]
+        is_new = self.words.add_spans(parsed.text, spans)
+        return table if is_new.all() else table[is_new]
+
+    def _word_list_beside(self, path: PathLike) -> Path:
+        beside = None if path == "-" else word_list_path(path, self.format)
+        if beside and beside.exists():
+            return beside
+        missing = f" and there is no {beside}" if beside else ""
+        remedy = "`w2v convert --word-list` adds the words"
+        if self.format == "tsv":
+            remedy += f", or if the first number of each line is the word, give {option('format', 'glove')}"
+        raise InputError(f"{self.name} holds only numbers{missing}; {remedy}")
+
+    def _warn(self, message: str) -> None:
+        warnings.warn(f"{self.name} {message}", W2VWarning, stacklevel=4)
+
+
+@contextmanager
+def open_vectors(
+    path: PathLike,
+    *,
+    limit: int | None = None,
+    format: str | None = None,
+    word_list: PathLike | None = None,
+    in_place: bool = False,
+) -> Iterator[VectorFile]:
+    """`in_place` is for a caller that keeps all the rows. Its tables stay valid after the block."""
+    if limit is not None:
+        check_range("limit", limit, 1)
+    if format is not None:
+        check_choice("format", format, READABLE)
+    with ExitStack() as stack:
+        file = VectorInput(stack.enter_context(open_source(path, _holds_vectors)), stack, in_place)
+        try:
+            yield VectorFile(file, path, limit or MAX_WORDS, format, word_list)
+        except InputError:
+            if file.mapping:  # a file that changed meanwhile may look damaged in any way
+                file.mapping.check()
+            raise
 
 
 def read_vectors(
     path: PathLike, *, limit: int | None = None, format: str | None = None, word_list: PathLike | None = None
 ) -> tuple[Words, Table, Subwords | None]:
     """A whole file. Its rows stay in place where the format allows it."""
-    file = VectorFile(path, limit=limit, format=format, word_list=word_list, in_place=True)
-    return file.words, Table.concatenate(file.tables()), file.subwords
+    with open_vectors(path, limit=limit, format=format, word_list=word_list, in_place=True) as file:
+        return file.words, Table.concatenate(file.tables()), file.subwords
+
+
+def _holds_vectors(member: Source) -> bool:
+    """For choosing among the files of an archive."""
+    if (format := by_magic(member.head)) == "npy":
+        raise InputError(
+            f"{member.name} is an array without words; a checkpoint or a map is not a vector file. "
+            "To read the array, give that name to `w2v convert --word-list`"
+        )
+    if format:
+        return True
+    with ExitStack() as stack:
+        file = VectorInput(member, stack)
+        try:
+            content: Content = FORMATS[recognise(file)].module.read(file)
+        except InputError:
+            return False
+    return content.has_words and content.size > 1  # one value is a word's count

@@ -1,34 +1,47 @@
-"""Writes a stream of rows in any format."""
+"""Writes vectors in any format, all at once or as a stream of batches."""
 
-import io
-import shutil
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
-from numpy.lib import format as npy
+import numpy as np
 
-from w2v.errors import InputError, SettingError
+from w2v.errors import InputError, OutputError, SettingError, option
+from w2v.extras import require_extra
 from w2v.io.inputs import PathLike
-from w2v.io.outputs import check_outputs, format_suffix, is_terminal, open_output, scratch_file
+from w2v.io.outputs import committing, format_suffix, is_terminal
 from w2v.limits import check_choice
-from w2v.parallel import ordered_map
-from w2v.vectors.formats.detect import BY_SUFFIX, NUMBER, WORD_LIST_SUFFIXES, WRITABLE, word_list_path
-from w2v.vectors.formats.encode import encode_rows
+from w2v.vectors.formats.base import Batch, VectorOutput, batch_rows
+from w2v.vectors.formats.registry import BY_SUFFIX, DTYPES, FOREIGN_SUFFIXES, FORMATS, WRITABLE, Format
+from w2v.vectors.formats.word_lists import word_list_path
 from w2v.vectors.storage.table import Table
-from w2v.words import Words
+from w2v.words import END_OF_LINE, Words
 
-BLOCK_VALUES = 1 << 17
+_END_OF_LINE = END_OF_LINE.encode()
+_LARGEST_FLOAT16 = float(np.finfo(np.float16).max)
 
-Block = tuple[bytearray, Table]  # words, each before a line feed, and their rows
 
-
-def choose_format(path: PathLike, format: str | None) -> str:
-    format = format or BY_SUFFIX.get(format_suffix(path), "text")
-    check_choice("format", format, WRITABLE)
-    if format in WORD_LIST_SUFFIXES and path == "-":
-        raise SettingError(f"{format} takes two files, so it cannot go to stdout")
-    if format == "binary":
+def choose_format(path: PathLike, name: str | None, dtype: str = "float32") -> Format:
+    """The named format, or else the suffix's. Fails if it cannot be written there."""
+    suffix = format_suffix(path)
+    if name is None and suffix in FOREIGN_SUFFIXES:
+        raise SettingError(
+            f"cannot write {path}: w2v does not write vectors as {suffix}; "
+            f"the nearest is {FOREIGN_SUFFIXES[suffix]}"
+        )
+    if name is not None:
+        check_choice("format", name, WRITABLE)
+    format = FORMATS[name] if name else BY_SUFFIX.get(suffix, FORMATS["text"])
+    check_choice("dtype", dtype, DTYPES)
+    if dtype not in format.dtypes:
+        able = ", ".join(name for name in WRITABLE if dtype in FORMATS[name].dtypes)
+        raise SettingError(f"{option('dtype', dtype)} needs one of the formats {able}; not {format.name}")
+    if (format.word_list or format.members) and path == "-":
+        raise SettingError(f"{format.name} takes several files, so it cannot go to stdout")
+    if format.is_binary:
         check_not_terminal(path)
+    if format.extra:
+        require_extra(*format.extra, f"the {format.name} format")
     return format
 
 
@@ -37,87 +50,107 @@ def check_not_terminal(path: PathLike) -> None:
         raise SettingError("binary vectors are not written to a terminal; name a file or use a pipe")
 
 
+def check_words(path: PathLike | None, format: str | None, words: Words) -> None:
+    """For a long job, as soon as it knows its words: fails if saving would refuse one."""
+    if path is not None:
+        _check_words(words.joined(), len(words), choose_format(path, format))
+
+
 def output_files(path: PathLike | None, format: str | None) -> list[PathLike]:
     """The files that saving to `path` would write."""
     if path is None:
         return []
-    format = choose_format(path, format)
-    return [path, word_list_path(path, format)] if format in WORD_LIST_SUFFIXES else [path]
+    chosen = choose_format(path, format)
+    if chosen.members:
+        return [Path(path, member) for member in chosen.members]
+    return [path, word_list_path(path, chosen.name)] if chosen.word_list else [path]
 
 
-def write_vectors(path: PathLike, words: Words, table: Table, format: str | None = None) -> None:
-    check_outputs(output_files(path, format))
-    write_blocks(path, format, split(words, 0, table), table.size, len(table))
+@contextmanager
+def committing_vectors(
+    path: PathLike, format: str | None, inputs: Iterable[PathLike | None] = ()
+) -> Iterator[None]:
+    """`committing` for those files. It makes the folder of a format that is one."""
+    is_new_folder = bool(choose_format(path, format).members) and not Path(path).is_dir()
+    if is_new_folder:
+        try:
+            Path(path).mkdir()
+        except OSError as error:
+            raise OutputError(f"cannot write {path}: {error.strerror}") from error
+    try:
+        with committing(output_files(path, format), inputs):
+            yield
+    except BaseException:
+        if is_new_folder:
+            with suppress(OSError):
+                Path(path).rmdir()
+        raise
 
 
-def split(words: Words, first: int, table: Table) -> Iterable[Block]:
-    """`table` in blocks of a good size. Its rows belong to words[first:]."""
-    step = BLOCK_VALUES // table.size + 1
+def write_vectors(
+    path: PathLike, words: Words, table: Table, format: str | None = None, dtype: str = "float32"
+) -> None:
+    write_batches(path, batches_of(words, table), table.size, len(table), format, dtype)
+
+
+def batches_of(words: Words, table: Table, first: int = 0) -> Iterator[Batch]:
+    """`table` in batches of a good size. Its rows belong to words[first:]."""
+    step = batch_rows(table.size)
     for start in range(0, len(table), step):
         rows = table[start : start + step]
-        yield words.joined(first + start, first + start + len(rows)), rows
+        yield Batch(words.joined(first + start, first + start + len(rows)), rows)
 
 
-def write_blocks(
+def write_batches(
     path: PathLike,
-    format: str | None,
-    blocks: Iterable[Block],
+    batches: Iterable[Batch],
     size: int,
-    count: int | None,
-    normalize: bool = False,
+    count: int | None = None,
+    format: str | None = None,
+    dtype: str = "float32",
 ) -> None:
-    """If the header needs `count` and that is not known, the rows wait in a temporary file."""
-    format = choose_format(path, format)
-    is_pair = format in WORD_LIST_SUFFIXES
-
-    def encode(block: Block) -> tuple[Block, memoryview]:
-        labels, table = block
-        _check_words(labels, len(table), format)
-        rows = table.normalised() if normalize else table.values()
-        return block, rows.data if format == "npy" else encode_rows(None if is_pair else labels, rows, format)
-
-    with ExitStack() as stack:
-        stream, *word_lists = (stack.enter_context(open_output(file)) for file in output_files(path, format))
-        spooled = count is None and bool(_header(format, 0, size))
-        body = stack.enter_context(scratch_file()) if spooled else stream
-        if count is not None:
-            stream.write(_header(format, count, size))
-        written = 0
-        for (labels, table), encoded in ordered_map(encode, blocks):
-            body.write(encoded)
-            written += len(table)
-            for word_list in word_lists:
-                word_list.write(labels)
-        if spooled:
-            stream.write(_header(format, written, size))
-            body.seek(0)
-            shutil.copyfileobj(body, stream, 1 << 20)
-        stream.flush()  # a full disk must show before the word list is replaced
+    """Holds only a few batches at a time. A `count` of their rows spares some formats a temporary file."""
+    chosen = choose_format(path, format, dtype)
+    checked = _checked(batches, count, chosen, dtype)
+    with committing_vectors(path, format):
+        chosen.module.write(
+            VectorOutput(path, checked, size, count if chosen.keeps_end_of_line else None, dtype)
+        )
 
 
-def _header(format: str, count: int, size: int) -> bytes:
-    if format == "npy":
-        header = io.BytesIO()
-        npy.write_array_header_1_0(header, {"descr": "<f4", "fortran_order": False, "shape": (count, size)})
-        return header.getvalue()
-    return b"" if format in ("glove", "tsv") else b"%d %d\n" % (count, size)
+def _checked(batches: Iterable[Batch], count: int | None, format: Format, dtype: str) -> Iterator[Batch]:
+    given = 0
+    for batch in batches:
+        given += len(batch.table)
+        _check_words(batch.words, len(batch.table), format)
+        if dtype == "float16":
+            _check_fits_float16(batch)
+        yield batch if format.keeps_end_of_line else _without_end_of_line(batch)
+    if count not in (None, given):
+        raise ValueError(f"{count:,} rows were promised, and {given:,} given")
 
 
-def _check_words(labels: bytearray, count: int, format: str) -> None:
+def _check_words(words: bytes | bytearray, count: int, format: Format) -> None:
     """Refuses words that would be read back as something else."""
-    if labels.count(b"\n") != count:
+    if words.count(b"\n") != count:
         raise InputError("a word holds a line feed, which no format can store")
-    if not any(blank in labels for blank in (b" ", b"\t", b"\r")):
-        return
-    for word in labels.split(b"\n")[:-1]:
-        if format == "binary":
-            fits = b" " not in word
-        elif format in WORD_LIST_SUFFIXES:
-            fits = b"\r" not in word and (format == "npy" or b"\t" not in word)
-        else:
-            first, *others = word.replace(b"\t", b" ").split(b" ")
-            ends_well = not others or (others[-1] and not NUMBER.fullmatch(others[-1]))
-            fits = b"\r" not in word and bool(first and ends_well)
-        if not fits:
-            name = word.decode(errors="replace")
-            raise InputError(f"the {format} format cannot hold the word {name!r}; choose another format")
+    if (word := format.module.unfit_word(words)) is not None:
+        shown = word.decode(errors="backslashreplace")
+        raise InputError(f"the {format.name} format cannot hold the word {shown!r}; choose another format")
+
+
+def _check_fits_float16(batch: Batch) -> None:
+    for row in np.flatnonzero(batch.table.norms > _LARGEST_FLOAT16).tolist():
+        if np.abs(batch.table.row(row)).max() > _LARGEST_FLOAT16:
+            word = batch.words.split(b"\n")[row].decode(errors="replace")
+            raise InputError(
+                f"the vector of {word!r} is too large for float16; use {option('normalize', True)} or int8"
+            )
+
+
+def _without_end_of_line(batch: Batch) -> Batch:
+    if _END_OF_LINE not in batch.words:
+        return batch
+    words = batch.words.split(b"\n")[:-1]
+    kept = [row for row, word in enumerate(words) if word != _END_OF_LINE]
+    return Batch(b"".join(words[row] + b"\n" for row in kept), batch.table[np.array(kept, np.int64)])

@@ -2,21 +2,18 @@
 
 from collections.abc import Iterable
 from itertools import chain
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from w2v.arrays import Bytes, Floats, Numbers, Selection
+from w2v.vectors.storage.mapping import MappedFile
 from w2v.vectors.storage.rows import gather, measure, sum_groups
 
 __all__ = ["Floats", "Numbers", "Selection", "Table", "normalise_rows"]
 
 INT8_PEAK = 127
-
-
-class Guard(Protocol):
-    def check(self) -> None: ...
 
 
 class Table:
@@ -34,11 +31,17 @@ class Table:
         *,
         dtype: DTypeLike = np.float32,
         scales: Floats | None = None,
-        file: Guard | None = None,
+        mapping: MappedFile | None = None,
     ) -> None:
         """For the formats, which know where rows lie. Row i is scales[i] times the values at offsets[i]."""
         self.size, self.dtype = size, np.dtype(dtype)
-        self.data, self.offsets, self._norms, self._scales, self._file = data, offsets, norms, scales, file
+        self.data, self.offsets, self._norms, self._scales, self._mapping = (
+            data,
+            offsets,
+            norms,
+            scales,
+            mapping,
+        )
 
     @classmethod
     def within(cls, data: Bytes, offsets: Numbers, size: int) -> Self:
@@ -48,7 +51,8 @@ class Table:
     def of(cls, matrix: NDArray[Any], size: int | None = None) -> Self:
         """The first `size` columns of `matrix`, or all. A contiguous float32 matrix is not copied."""
         count, columns = matrix.shape
-        data = np.ascontiguousarray(matrix, np.float32).reshape(-1).view(np.uint8)
+        with np.errstate(over="ignore", invalid="ignore"):  # see first_not_finite
+            data = np.ascontiguousarray(matrix, np.float32).reshape(-1).view(np.uint8)
         return cls(data, np.arange(count) * (4 * columns), size or columns)
 
     @classmethod
@@ -62,19 +66,19 @@ class Table:
             norms.append(table.norms)
             if table._scales is not None:
                 scales.append(table._scales)
-            if first._file:
+            if first._mapping:
                 offsets.append(table.offsets)
             else:
                 offsets.append(len(copied) + np.arange(len(table)) * first._row_bytes)
                 copied += table.stored()[0].data
         return cls(
-            first.data if first._file else np.frombuffer(copied, np.uint8),
+            first.data if first._mapping else np.frombuffer(copied, np.uint8),
             np.concatenate(offsets),
             first.size,
             np.concatenate(norms),
             dtype=first.dtype,
             scales=np.concatenate(scales) if scales else None,
-            file=first._file,
+            mapping=first._mapping,
         )
 
     def __len__(self) -> int:
@@ -89,14 +93,14 @@ class Table:
             _select(self._norms, rows),
             dtype=self.dtype,
             scales=_select(self._scales, rows),
-            file=self._file,
+            mapping=self._mapping,
         )
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle or a deep copy holds each distinct row once, and nothing of a mapped file."""
         _, firsts, places = np.unique(self.offsets, return_index=True, return_inverse=True)
         data = self[firsts].stored()[0].reshape(-1).view(np.uint8)
-        return vars(self) | {"data": data, "offsets": places * self._row_bytes, "_file": None}
+        return vars(self) | {"data": data, "offsets": places * self._row_bytes, "_mapping": None}
 
     @property
     def norms(self) -> Floats:
@@ -127,7 +131,7 @@ class Table:
 
     def matrix(self) -> Floats:
         """A read-only matrix. It is a copy, unless the rows already form one in memory."""
-        is_float_memory = self._file is None and self._scales is None and self.dtype == np.float32
+        is_float_memory = self._mapping is None and self._scales is None and self.dtype == np.float32
         is_dense = len(self.data) == self._row_bytes * len(self) and (np.diff(self.offsets) > 0).all()
         if is_float_memory and is_dense:
             matrix = self.data.view(np.float32).reshape(-1, self.size)
@@ -149,18 +153,16 @@ class Table:
         return self._checked(sum_groups(self.data, self.offsets[rows], self.size, width, weights, counts))
 
     def stored(self, dtype: DTypeLike | None = None) -> tuple[NDArray[Any], Floats | None]:
-        """A new matrix of `dtype`, by default the table's own; and for int8 each row's scale.
+        """A new matrix of `dtype`, by default the table's own; and each row's scale, if it has one.
 
         Rounding to int8 gives each row's largest value the full range.
         """
-        dtype = self.dtype if dtype is None else np.dtype(dtype)
-        if dtype == self.dtype:
-            values = gather(self.data, self.offsets, self.size, dtype.itemsize, None, None)
-            return self._checked(values).astype(dtype, copy=False), self._scales
+        if dtype is None:
+            values = gather(self.data, self.offsets, self.size, self.dtype.itemsize, None, None)
+            return self._checked(values).astype(self.dtype, copy=False), self._scales
         values = self.values()
-        if dtype != np.int8:
-            with np.errstate(over="ignore"):  # the caller knows the word to name
-                return values.astype(dtype, copy=False), None
+        if np.dtype(dtype) != np.int8:
+            return values.astype(dtype, copy=False), None
         scales = np.abs(values).max(axis=1) / np.float32(INT8_PEAK)
         values /= np.where(scales > 0, scales, 1)[:, None]
         return np.rint(values).clip(-INT8_PEAK, INT8_PEAK).astype(np.int8), scales
@@ -175,8 +177,8 @@ class Table:
 
     def _checked(self, result: Floats) -> Floats:
         """What was just read is valid only if the file has still not changed."""
-        if self._file:
-            self._file.check()
+        if self._mapping:
+            self._mapping.check()
         return result
 
 

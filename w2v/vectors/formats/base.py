@@ -1,0 +1,157 @@
+"""What a format's module is given, and what it gives back."""
+
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import IO, NamedTuple, Self, cast
+
+import numpy as np
+
+from w2v.arrays import Bytes, Numbers
+from w2v.errors import InputError
+from w2v.io.inputs import BLOCK_BYTES, PathLike, Source, reading
+from w2v.io.outputs import open_output, scratch_file
+from w2v.limits import MAX_SIZE
+from w2v.parallel import ordered_map
+from w2v.vectors.storage.mapping import MappedFile
+from w2v.vectors.storage.table import Table
+from w2v.vectors.subwords import Subwords
+
+HEAD_BYTES = 32 * MAX_SIZE  # enough for the longest row of text
+# Less is copied in a millisecond. A copy cannot change, even within one tick of the clock that dates files.
+LEAST_MAPPED_BYTES = 4 << 20
+BATCH_VALUES = 1 << 17  # as floats and as text, they stay in one core's cache
+
+
+class VectorInput:
+    """A file to read in one of three ways: by `head` and `pieces`, by `seekable`, or by `mapped`."""
+
+    def __init__(self, source: Source, stack: ExitStack, in_place: bool = False) -> None:
+        self.source, self.name, self._stack = source, source.name, stack
+        self.in_place = in_place  # the caller keeps the rows, so a file is better mapped than streamed
+        self.mapping: MappedFile | None = None
+
+    @cached_property
+    def head(self) -> bytes:
+        return self.source.read(HEAD_BYTES)
+
+    def pieces(self, start: int = 0) -> Iterator[bytes]:
+        """All the bytes from `start`, which lies in the head."""
+        return chain([self.head[start:]], iter(self.source.read, b""))
+
+    def seekable(self) -> IO[bytes]:
+        """A packed or piped file is unpacked into a temporary one first."""
+        if self.source.is_plain_file:
+            return self.source.stream
+        copy = self._stack.enter_context(scratch_file())
+        shutil.copyfileobj(self.source, copy, BLOCK_BYTES)
+        copy.flush()
+        return copy
+
+    def mapped(self) -> Bytes:
+        """All the bytes. A table that points into them takes `mapping`."""
+        file = self.seekable()
+        with reading(self.name):
+            if file.seek(0, 2) < LEAST_MAPPED_BYTES:
+                file.seek(0)
+                return np.frombuffer(file.read(), np.uint8)
+            self.mapping = MappedFile(file.fileno(), self.name)
+            return np.frombuffer(cast(bytes, self.mapping), np.uint8)
+
+
+class Parsed:
+    """Rows as they were read. Row i has the word text[spans[i, 0]:spans[i, 1]], if the file has words."""
+
+    def __init__(
+        self, table: Table, text: Bytes | bytes | bytearray = b"", spans: Numbers | None = None
+    ) -> None:
+        self.table, self.text = table, np.frombuffer(text, np.uint8)
+        self.spans = np.zeros((len(table), 2), np.int64) if spans is None else spans
+        self.first_not_finite = table.first_not_finite()  # here, on the thread that has the rows in its cache
+
+    @classmethod
+    def of(cls, table: Table, words: Sequence[bytes]) -> Self:
+        ends = np.cumsum([0, *map(len, words)])
+        return cls(table, b"".join(words), np.column_stack([ends[:-1], ends[1:]]))
+
+
+@dataclass(frozen=True)
+class Content:
+    """What `read` returns. It has looked only at the start of the file; `rows` reads the rest."""
+
+    size: int
+    rows: Iterator[Parsed]
+    count: int | None = None  # what the header says
+    has_words: bool = True  # or else they are in a word list
+    subwords: Subwords | None = None
+
+
+def check_size(name: str, size: int) -> None:
+    if not 1 <= size <= MAX_SIZE:
+        raise InputError(f"{name} has vectors of size {size:,}; the limits are 1 and {MAX_SIZE:,}")
+
+
+def batch_rows(size: int) -> int:
+    return BATCH_VALUES // size + 1
+
+
+class Batch(NamedTuple):
+    """Rows to write."""
+
+    words: bytes | bytearray  # each followed by a line feed
+    table: Table
+
+
+@dataclass(frozen=True)
+class VectorOutput:
+    """What `write` is given. The words are ones that the format can hold."""
+
+    path: PathLike
+    batches: Iterable[Batch]
+    size: int
+    count: int | None  # None if it is known only at the end
+    dtype: str = "float32"
+
+    def write_rows(
+        self, encode: Callable[[Batch], bytes | memoryview], header: Callable[[int], bytes] | bytes = b""
+    ) -> None:
+        """Encodes on all threads. If the header needs a count that is not known, the rows wait on disk."""
+        with ExitStack() as stack:
+            body = stream = stack.enter_context(open_output(self.path))
+            if not callable(header):
+                stream.write(header)
+            elif self.count is not None:
+                stream.write(header(self.count))
+            else:
+                body = stack.enter_context(scratch_file())
+            written = 0
+            for count, encoded in ordered_map(lambda batch: (len(batch.table), encode(batch)), self.batches):
+                body.write(encoded)
+                written += count
+            if callable(header) and self.count is None:
+                stream.write(header(written))
+                body.seek(0)
+                shutil.copyfileobj(body, stream, BLOCK_BYTES)
+
+
+def word_with(words: bytes | bytearray, *needles: bytes) -> bytes | None:
+    """Of a batch's words, one that holds any of `needles`."""
+    for needle in needles:
+        if (at := words.find(needle)) >= 0:
+            return _word_at(words, at)
+    return None
+
+
+def word_not_utf8(words: bytes | bytearray) -> bytes | None:
+    try:
+        words.decode()
+    except UnicodeDecodeError as error:
+        return _word_at(words, error.start)
+    return None
+
+
+def _word_at(words: bytes | bytearray, at: int) -> bytes:
+    return bytes(words[words.rfind(b"\n", 0, at) + 1 : words.index(b"\n", at)])

@@ -1,0 +1,78 @@
+"""word2vec's binary format: a header, and then each word, a space and its float32 values."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+
+from w2v.arrays import Bytes, Numbers
+from w2v.errors import InputError
+from w2v.io.inputs import BLOCK_BYTES
+from w2v.io.lines import MAX_UNBROKEN_BYTES
+from w2v.parallel import ordered_map
+from w2v.vectors.formats.base import Content, Parsed, VectorInput, VectorOutput, word_with
+from w2v.vectors.formats.encode import encode_rows
+from w2v.vectors.formats.lines import Header, read_header
+from w2v.vectors.formats.scan import scan_binary
+from w2v.vectors.storage.table import Table
+
+SCANNED_BYTES = 16 << 20  # at a time, while other threads measure the rows before them
+FAULT_AROUND_BYTES = 1 << 16  # Linux maps this much of a cached file on each fault
+
+
+def read(file: VectorInput) -> Content:
+    header = read_header(file)
+    is_mapped = file.in_place and file.source.is_plain_file
+    return Content(header.size, (_mapped_rows if is_mapped else _streamed_rows)(file, header), header.words)
+
+
+def write(output: VectorOutput) -> None:
+    output.write_rows(
+        lambda batch: encode_rows(batch.words, batch.table.matrix(), "binary"),
+        header=lambda count: b"%d %d\n" % (count, output.size),
+    )
+
+
+def unfit_word(words: bytes | bytearray) -> bytes | None:
+    return word_with(words, b" ")
+
+
+def _mapped_rows(file: VectorInput, header: Header) -> Iterator[Parsed]:
+    data, at, count = file.mapped(), header.end, 0
+
+    def scan() -> Iterator[Numbers]:
+        nonlocal at, count
+        while True:
+            data[at : at + SCANNED_BYTES : FAULT_AROUND_BYTES].sum()  # or the scan's prefetches are dropped
+            spans, at = scan_binary(data, at, header.size, SCANNED_BYTES // (4 * header.size), True)
+            if not len(spans):
+                return
+            count += len(spans)
+            yield spans
+
+    yield from ordered_map(lambda spans: _parsed(file, data, spans, header), scan())
+    _check_end(data[at : at + BLOCK_BYTES].tobytes(), file.name, count, header)
+
+
+def _streamed_rows(file: VectorInput, header: Header) -> Iterator[Parsed]:
+    rest, count = b"", 0
+    for piece in chain(filter(None, file.pieces(header.end)), [b""]):
+        data = np.frombuffer(rest + piece, np.uint8)
+        spans, end = scan_binary(data, 0, header.size, len(data), not piece)
+        yield _parsed(file, data, spans, header)
+        rest, count = data[end:].tobytes(), count + len(spans)
+        if len(rest) > MAX_UNBROKEN_BYTES:
+            break
+    _check_end(rest, file.name, count, header)
+
+
+def _parsed(file: VectorInput, data: Bytes, spans: Numbers, header: Header) -> Parsed:
+    return Parsed(Table(data, spans[:, 1] + 1, header.size, mapping=file.mapping), data, spans)
+
+
+def _check_end(rest: bytes, name: str, count: int, header: Header) -> None:
+    if rest.strip():
+        raise InputError(
+            f"{name} is cut off or damaged in row {count + 1:,}; "
+            f"the header says {header.words:,} words of size {header.size}"
+        )

@@ -1,0 +1,6 @@
+from w2v.arrays import Floats, Numbers
+
+def split_row(text: bytes | bytearray, start: int, delimiter: int) -> tuple[list[bytes], int]: ...
+def parse_cells(
+    text: bytearray, length: int, delimiter: int, word_column: int, counts: Numbers
+) -> tuple[Numbers, Floats, int, int]: ...

@@ -1,0 +1,191 @@
+"""Tables as data frames, spreadsheets and databases save them, with any of the usual delimiters.
+
+What is written has the columns word and vector, the second as PostgreSQL's pgvector reads it: "[1,2,3]".
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile, zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from w2v.arrays import Floats, Numbers
+from w2v.errors import InputError
+from w2v.io.lines import MAX_UNBROKEN_BYTES
+from w2v.vectors.formats.base import HEAD_BYTES, Batch, Content, VectorInput, VectorOutput, check_size
+from w2v.vectors.formats.cells import parse_cells, split_row
+from w2v.vectors.formats.columns import (
+    ID_NAMES,
+    ROW_NUMBER_NAMES,
+    WORD_NAMES,
+    Columns,
+    Kind,
+    find_columns,
+    kind_of_cell,
+    kind_of_cells,
+    list_items,
+)
+from w2v.vectors.formats.encode import encode_rows
+from w2v.vectors.formats.lines import line_blocks, parse_blocks, text_start, value_fault
+from w2v.vectors.formats.parse import PADDING
+
+TAB, SEMICOLON, COMMA, SPACE = DELIMITERS = b"\t;, "
+SAMPLED_ROWS = 8
+_DECIMAL_COMMA = re.compile(rb"(?i)-?\d+,\d+(e[-+]?\d+)?")
+
+
+class Layout(NamedTuple):
+    delimiter: int
+    start: int  # the byte offset of the first row below any header
+    word: int | None  # its column
+    counts: list[int]  # of the values in each column
+    is_plain: bool  # a word and then numbers between blanks, which the GloVe format covers
+
+
+class _Row(NamedTuple):
+    start: int
+    cells: list[bytes]
+
+
+def find_layout(file: VectorInput) -> Layout | None:
+    layouts = (_layout(file, delimiter) for delimiter in DELIMITERS)
+    return next(filter(None, layouts), None)
+
+
+def read(file: VectorInput) -> Content:
+    if not (layout := find_layout(file)):
+        raise InputError(f"{file.name} is not a vector file: it has no rows with a word and numbers")
+    size, counts = sum(layout.counts), np.array(layout.counts)
+    check_size(file.name, size)
+
+    def parse(block: bytearray) -> tuple[Numbers, Floats, int, int]:
+        word = -1 if layout.word is None else layout.word
+        return parse_cells(block, len(block) - len(PADDING), layout.delimiter, word, counts)
+
+    def fault(rest: bytes) -> str:
+        cells = _without_empty_end(split_row(rest, 0, layout.delimiter)[0])
+        if len(cells) != len(counts):
+            return f"expected {len(counts)} cells, but found {len(cells)}"
+        chosen = [cell.strip() for cell, count in zip(cells, counts, strict=True) if count]
+        return value_fault(list_items(chosen[0]) if len(chosen) == 1 else chosen, size)
+
+    blocks = _whole_rows(line_blocks(file, layout.start))
+    return Content(
+        size, parse_blocks(file, layout.start, blocks, parse, fault), has_words=layout.word is not None
+    )
+
+
+def write(output: VectorOutput) -> None:
+    def encode(batch: Batch) -> memoryview:
+        words = b'"' + batch.words.replace(b'"', b'""').replace(b"\n", b'\n"')
+        matrix = batch.table.matrix()
+        return encode_rows(words, matrix, "text", after_word=b'","[', separator=b",", end=b']"\n')
+
+    output.write_rows(encode, header=b"word,vector\n")
+
+
+def unfit_word(words: bytes | bytearray) -> None:
+    """Quotes protect any."""
+
+
+def _layout(file: VectorInput, delimiter: int) -> Layout | None:
+    rows = _first_rows(file.head, delimiter)
+    table = list(dropwhile(lambda row: len(row.cells) < 2, rows))  # without any title
+    if 2 * sum(len(row.cells) > 1 for row in table) <= len(table):  # the delimiter is only part of a word
+        return None
+    first, *others = table
+    columns = zip_longest(*(row.cells for row in others or table), fillvalue=b"")
+    kinds = [kind_of_cells(_with_points(cells, delimiter)) for cells in columns]
+    del kinds[max(len(row.cells) for row in table[:2]) :]  # a later row that is longer is damaged
+    if others and _is_header(first.cells, kinds, delimiter):
+        names = [name.decode(errors="replace") for name in first.cells]
+        if len(names) == len(kinds) - 1:  # R's write.table has no name for its first column
+            names.insert(0, "")
+        header, first, kinds = names[: len(kinds)], others[0], kinds[: len(names)]
+    elif first == rows[0]:
+        header, kinds = None, kinds[: len(first.cells)]
+    else:
+        return None
+    word, values = find_columns(file.name, header, kinds)
+    if not values or values[-1] >= len(first.cells):
+        return None
+    counts = [int(column in values) for column in range(len(kinds))]
+    if len(values) == 1 and kinds[values[0]] == "list":
+        counts[values[0]] = len(list_items(first.cells[values[0]]))
+    is_plain = header is None and _is_plain(table, delimiter, Columns(word, values))
+    return Layout(delimiter, first.start, word, counts, is_plain)
+
+
+def _is_plain(rows: list[_Row], delimiter: int, columns: Columns) -> bool:
+    """For rows without a header."""
+    if delimiter == SPACE:
+        return not (columns.word == 1 and _are_row_numbers(rows))
+    values = b"\t".join(rows[0].cells[column] for column in columns.values)
+    if delimiter == TAB:
+        return not columns.word and not re.search(rb"[,\[{]", values)
+    return bool(re.match(rb"\d* ", values)) and b"\t" not in values  # the word is such as "1,000" or ","
+
+
+def _first_rows(head: bytes, delimiter: int) -> list[_Row]:
+    text, start, rows = head + PADDING, text_start(head), list[_Row]()
+    while start < len(head) and len(rows) < SAMPLED_ROWS:
+        cells, end = split_row(text, start, delimiter)
+        is_cut = end > HEAD_BYTES
+        if (cells := _without_empty_end(cells)) and not is_cut and not cells[0].startswith(b"sep="):
+            rows.append(_Row(start, cells))
+        start = end
+    return rows
+
+
+def _without_empty_end(cells: list[bytes]) -> list[bytes]:
+    while cells and not cells[-1].strip():
+        cells.pop()
+    return cells
+
+
+def _with_points(cells: Iterable[bytes], delimiter: int) -> Iterable[bytes]:
+    if delimiter == COMMA:
+        return cells
+    return (cell.replace(b",", b".") if _DECIMAL_COMMA.fullmatch(cell) else cell for cell in cells)
+
+
+def _is_header(cells: list[bytes], kinds: list[Kind], delimiter: int) -> bool:
+    """Names above the numbers; or 0, 1, 2, as a data frame calls columns that have no name."""
+    if not {"integer", "decimal", "list"} & set(kinds[1:]):
+        return False
+    own_kinds = list(map(kind_of_cell, _with_points(cells, delimiter)))
+    if "decimal" in own_kinds or "list" in own_kinds:
+        return False
+    numbers = [cell.strip() for cell, kind in zip(cells, own_kinds, strict=True) if kind == "integer"]
+    if not numbers:
+        return len(kinds) - len(cells) in (0, 1)
+    from_zero, from_one = ([b"%d" % (base + at) for at in range(len(numbers))] for base in (0, 1))
+    is_known = cells[0].decode(errors="replace").lower() in WORD_NAMES | ID_NAMES | ROW_NUMBER_NAMES
+    is_unlike_a_vector = numbers == from_zero and len(numbers) > 1 and "decimal" in kinds
+    if delimiter == SPACE:
+        return is_known and is_unlike_a_vector
+    return is_unlike_a_vector or (is_known and numbers in (from_zero, from_one))
+
+
+def _are_row_numbers(rows: list[_Row]) -> bool:
+    firsts = [row.cells[0] for row in rows]
+    return len(rows) > 1 and any(
+        firsts == [b"%d" % (base + at) for at in range(len(rows))] for base in (0, 1)
+    )
+
+
+def _whole_rows(blocks: Iterable[bytearray]) -> Iterator[bytearray]:
+    """Joins blocks that were cut at a line end inside quotes, as NumPy prints a long vector."""
+    held = bytearray()
+    for block in blocks:
+        held += block
+        # While the count is odd, the last quote opens a cell. Its row is held back.
+        end = len(held) if held.count(b'"') % 2 == 0 else held.rfind(b"\n", 0, held.rfind(b'"')) + 1
+        if len(held) - end > MAX_UNBROKEN_BYTES:  # it was a stray one
+            end = len(held)
+        if end:
+            yield held[:end]
+            del held[:end]
+    if held:
+        yield held

@@ -1,0 +1,122 @@
+"""JSON Lines: {"word":"cat","vector":[1,2,3]} on each line."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from w2v.errors import InputError
+from w2v.parallel import ordered_map
+from w2v.vectors.formats.base import (
+    Batch,
+    Content,
+    Parsed,
+    VectorInput,
+    VectorOutput,
+    check_size,
+    word_not_utf8,
+)
+from w2v.vectors.formats.columns import Kind, find_columns
+from w2v.vectors.formats.encode import encode_rows
+from w2v.vectors.formats.lines import fields, line_blocks, next_line, text_start, value_fault
+from w2v.vectors.formats.parse import PADDING, parse_lines
+from w2v.vectors.storage.table import Table
+
+_NOT_JSON = (ValueError, RecursionError)
+_decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).decode  # ids stay as written
+_quote = json.JSONEncoder(ensure_ascii=False).encode
+_KINDS: dict[type, Kind] = {str: "text", int: "integer", float: "decimal", type(None): "text"}
+
+
+def read(file: VectorInput) -> Content:
+    try:
+        record = json.loads(next_line(file.head)[0].decode("utf-8", "surrogateescape"))
+    except _NOT_JSON:
+        record = None
+    names = list(record) if isinstance(record, dict) else []
+    kinds = [_kind(record[name]) for name in names]
+    has_words = "text" in kinds or "integer" in kinds
+    word, values = find_columns(file.name, names, kinds) if has_words else (None, [])
+    if word is None or not values:
+        raise InputError(
+            f"{file.name} is not a vector file: it is JSON, "
+            'but its lines are not like {"word": "cat", "vector": [1, 2]}'
+        )
+    is_list = kinds[values[0]] == "list"
+    size = len(record[names[values[0]]]) if is_list else len(values)
+    check_size(file.name, size)
+    parser = _Parser(names[word], [names[column] for column in values], is_list, size)
+    return Content(size, _rows(file, parser))
+
+
+def write(output: VectorOutput) -> None:
+    def encode(batch: Batch) -> memoryview:
+        words = "".join([f'{{"word":{_quote(word)}\n' for word in batch.words.decode().split("\n")[:-1]])
+        matrix = batch.table.matrix()
+        return encode_rows(
+            words.encode(), matrix, "text", after_word=b',"vector":[', separator=b",", end=b"]}\n"
+        )
+
+    output.write_rows(encode)
+
+
+unfit_word = word_not_utf8
+
+
+def _kind(value: Any) -> Kind:
+    if isinstance(value, list):
+        return "list" if value and type(value[0]) in (int, float) else "other"
+    return _KINDS.get(type(value), "other")
+
+
+class _Parser:
+    """The list is cut out of each line and read in bulk, which is many times faster than json reads it."""
+
+    def __init__(self, word: str, values: list[str], is_list: bool, size: int) -> None:
+        self.word, self.values, self.is_list, self.size = word, values, is_list, size
+        self.list_start = re.compile(re.escape(_quote(values[0]).encode(errors="replace")) + rb"\s*:\s*\[")
+
+    def __call__(self, block: bytearray) -> tuple[Parsed, int, str | None]:
+        """The rows; the lines passed; and what is wrong with the next, if anything."""
+        lines, words, numbers, places, fault = bytes(block).splitlines(), [], [], [], None
+        passed = len(lines)
+        for place, line in enumerate(lines):
+            if line and not line.isspace():
+                try:
+                    word, values = self._split(line)
+                except (*_NOT_JSON, KeyError, TypeError, AttributeError):  # a field is missing or mistyped
+                    passed, fault = (
+                        place,
+                        f"expected JSON with the fields {self.word!r} and {self.values[0]!r}",
+                    )
+                    break
+                words.append(word)
+                numbers.append(values)
+                places.append(place)
+        text = b"\n".join(numbers).replace(b",", b" ") + PADDING
+        _, rows, good, bad = parse_lines(text, self.size, has_words=False)
+        if bad >= 0:
+            passed, fault = places[good], value_fault(fields(numbers[good].replace(b",", b" ")), self.size)
+        return Parsed.of(Table.of(rows), words[: len(rows)]), passed, fault
+
+    def _split(self, line: bytes) -> tuple[bytes, bytes]:
+        values = None
+        if self.is_list and (found := self.list_start.search(line)):
+            end = line.index(b"]", found.end())
+            values, line = line[found.end() : end], line[: found.end()] + line[end:]
+        record = _decode(line.decode("utf-8", "surrogateescape"))
+        if not self.is_list or record[self.values[0]] != [] or values is None:
+            items = record[self.values[0]] if self.is_list else [record[name] for name in self.values]
+            values = ",".join(map(str, items)).encode("unicode_escape")
+        if not values.strip(b" \t,"):  # it would pass for a blank line
+            raise ValueError("no values")
+        return (record[self.word] or "").encode("utf-8", "surrogateescape"), values
+
+
+def _rows(file: VectorInput, parser: _Parser) -> Iterator[Parsed]:
+    line = 1
+    for parsed, passed, fault in ordered_map(parser, line_blocks(file, text_start(file.head))):
+        yield parsed
+        line += passed
+        if fault:
+            raise InputError(f"{file.name}, line {line}: {fault}")
