@@ -60,7 +60,7 @@ def endings() -> Iterator[None]:
         raise click.UsageError(str(error)) from error
     except Exception as error:
         if _received and isinstance(error, ImportError | RuntimeError | OSError):
-            # An interrupted import of NumPy reports a broken installation, and a lost terminal fails to write.
+            # An interrupted import of NumPy reports a broken installation; a lost terminal fails a write.
             sys.exit(128 + _received[-1])
         if shortage := _lack_of_memory(error):
             raise click.ClickException(f"out of memory. {shortage}".strip().splitlines()[0]) from error

@@ -1,4 +1,4 @@
-"""The phrases of one pass. A large corpus has millions, so they stay in arrays until someone asks for them."""
+"""The phrases of one pass. A large corpus has millions, so they stay in arrays until they are asked for."""
 
 from typing import NamedTuple
 
