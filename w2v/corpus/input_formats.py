@@ -46,13 +46,15 @@ def input_format(source: Source, options: CorpusOptions) -> str:
 def _is_json_lines(source: Source, encoding: str) -> bool:
     """Refuses JSON of another layout, whose keys and escapes are no more prose than those of JSON Lines."""
     head = codecs.getincrementaldecoder(encoding)("replace").decode(source.head).lstrip("\ufeff \t\r\n")
+    if not head.startswith(("{", "[")):
+        return False
     first, *later = re.split(r"[\r\n]", head, maxsplit=1)
     is_named_json = source.suffix == ".json"
     if re.match(_FIRST_KEY, first) and not (is_named_json and later and not _is_json(first)):
         return True  # if the row is broken, its reader will say so
     if re.match(r'\[\s*("|\d+\s*,)', first) and _is_json(first) and "".join(later).lstrip().startswith("["):
         return True  # lists of tokens
-    if not re.match(r"[\[{]" if is_named_json else rf"(\[\s*)?{_FIRST_KEY}", head):
+    if not is_named_json and not re.match(rf"(\[\s*)?{_FIRST_KEY}", head):
         return False
     raise InputError(
         f"{source.name} is JSON, but not one object to a line; convert it, as with `jq -c '.[]'`, "

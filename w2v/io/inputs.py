@@ -4,6 +4,7 @@ import io
 import os
 import re
 import shutil
+import stat
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -36,6 +37,7 @@ _UNPACKERS = {
     "zipfile": "BadZipFile",
     "tarfile": "TarError",
 }
+_SUFFIX = re.compile(r"(?i)(\.\w+)(\.(gz|bz2|xz|zst))?$")
 _NOTES = re.compile(r"(?i)(readme|licen[cs]e|copying|notice|changelog|citation)\b")
 
 
@@ -51,7 +53,8 @@ class Source:
     @property
     def suffix(self) -> str:
         """The one that names the format: .csv for a.CSV.gz, and for b.zip:a.csv."""
-        return PurePosixPath(re.sub(r"\.(gz|bz2|xz|zst)$", "", self.name.lower())).suffix
+        found = _SUFFIX.search(self.name)
+        return found[1].lower() if found else ""
 
     def read(self, size: int = BLOCK_BYTES) -> bytes:
         with reading(self.name):
@@ -125,7 +128,7 @@ def list_files(paths: Iterable[PathLike]) -> list[PathLike]:
     for path in paths:
         with reading(display_name(path)):
             if path != "-" and Path(path).is_dir():
-                if not (found := sorted(_files_below(Path(path)))):
+                if not (found := list(_files_below(path))):
                     raise InputError(f"the folder {path} holds no files")
                 files += found
             else:
@@ -184,10 +187,10 @@ def _is_hidden(name: str) -> bool:
     return (name.startswith(".") and name != "..") or name == "__MACOSX"
 
 
-def _files_below(folder: Path) -> Iterator[Path]:
-    for entry in folder.iterdir():
+def _files_below(folder: PathLike) -> Iterator[str]:
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
         if not _is_hidden(entry.name):
-            yield from _files_below(entry) if entry.is_dir() else [entry]
+            yield from _files_below(entry.path) if entry.is_dir() else [entry.path]
 
 
 def _open_file(path: PathLike, stack: ExitStack) -> tuple[Source, str | None]:
@@ -196,7 +199,7 @@ def _open_file(path: PathLike, stack: ExitStack) -> tuple[Source, str | None]:
     with reading(name):
         raw = io.FileIO(sys.stdin.fileno(), closefd=False) if path == "-" else io.FileIO(path)
         file = stack.enter_context(io.BufferedReader(raw))
-        if path != "-" and Path(path).is_file():
+        if path != "-" and stat.S_ISREG(os.fstat(file.fileno()).st_mode):
             source = Source(name, file, file.read(HEAD_BYTES), is_plain_file=True)
             file.seek(0)
         else:
@@ -272,9 +275,8 @@ class _Replay(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         count = self.unread.readinto(buffer)
         if not count and not self.has_ended:
-            piece = self.stream.read1(len(buffer))
-            count, self.has_ended = len(piece), not piece
-            buffer[:count] = piece
+            count = self.stream.readinto1(buffer)
+            self.has_ended = not count
         return count
 
 

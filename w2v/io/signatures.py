@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 PARQUET = rb"PAR1[\x15\x00]"  # then a page header, or the footer of an empty table
 ZIP = rb"PK(\x03\x04|\x05\x06)"
-TAR = rb"(?s).{257}ustar(\0|  \0)"
+TAR = rb"[\0-\xff]{257}ustar(\0|  \0)"
 
 _EXPORT_TABLE = "save it as CSV"
 _EXPORT_TEXT = "save it as plain text"
@@ -32,6 +32,7 @@ _BY_HEAD = {
     ZIP: "a zip inside an archive; unpack it first",
     TAR: "a tar archive inside an archive; unpack it first",
 }
+_ANY_HEAD = b"|".join(_BY_HEAD)
 
 # These formats are zips, and each has a member that gives it away.
 _BY_MEMBER = {
@@ -49,7 +50,9 @@ _NOT_CONTROLS = bytes([*b"\t\n\v\f\r\x1b", *range(32, 256)])
 
 def known_kind(head: bytes) -> str | None:
     """What a file is, such as "a PDF; save it as plain text", if its first bytes name a binary format."""
-    return next((kind for pattern, kind in _BY_HEAD.items() if re.match(pattern, head, re.DOTALL)), None)
+    if not re.match(_ANY_HEAD, head, re.DOTALL):  # one test will do for most files, and there may be millions
+        return None
+    return next(kind for pattern, kind in _BY_HEAD.items() if re.match(pattern, head, re.DOTALL))
 
 
 def zipped_kind(members: Collection[str]) -> str | None:
