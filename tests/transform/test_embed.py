@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -74,7 +76,7 @@ def test_a_table_keeps_its_ids_and_its_empty_rows():
         embed_corpus(w2v.load("v"), "events.jsonl", field="item", id_field="user")
 
 
-@pytest.mark.filterwarnings("ignore::w2v.W2VWarning")
 @given(st.lists(st.lists(st.sampled_from([*WORDS, *" ,«_\r\t\xa0\udcff\x00İ", "</s>", "LOS"])).map("".join)))
 def test_a_line_does_not_depend_on_its_batch(lines):
-    assert found(lines, phrases=True) == [found(line, phrases=True)[0] for line in lines]
+    with warnings.catch_warnings(action="ignore"):
+        assert found(lines, phrases=True) == [found(line, phrases=True)[0] for line in lines]

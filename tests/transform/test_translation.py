@@ -159,10 +159,10 @@ def as_version_1(path):
 @pytest.mark.parametrize("step", [1, -1])  # the larger space on either side
 def test_aligning_keeps_the_cosines_within_each_space(method, version, step):
     source, target = spaces(0.2, 26, target="s{}")[::step]
-    w2v.Translator.fit(source, target, None, method=method).save("map")
+    w2v.Translator.fit(source, target, None, method=method, threads=1).save("map")
     if version == 1:
         as_version_1("map")
-    aligned = w2v.Translator.load("map", source, target).aligned()
+    aligned = w2v.Translator.load("map", source, target).aligned(threads=1)
     for before, after in zip((source, target), aligned, strict=True):
         np.testing.assert_allclose(cosines(after), cosines(before), atol=1e-5)
     assert [found[0].word for found in aligned[1].nearest(aligned[0].matrix, 1)] == list(source)
@@ -170,7 +170,7 @@ def test_aligning_keeps_the_cosines_within_each_space(method, version, step):
 
 @pytest.mark.parametrize("method", ["whitened", "least-squares"])
 def test_a_named_method_aligns_in_its_own_space(method):
-    w2v.Translator.fit(*spaces(0.3), TRAIN, method=method).save("map")
+    w2v.Translator.fit(*spaces(0.3), TRAIN, method=method, threads=1).save("map")
     translator = w2v.Translator.load("map", *spaces(0.3))
     source, target = translator.aligned()
     assert source["s700"] @ target["t700"] == pytest.approx(translator.translate("s700")[0].score, abs=1e-5)

@@ -82,6 +82,12 @@ def test_settings_are_checked():
             SMALL.neighbours(**options)
 
 
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setattr("w2v.extras.find_spec", lambda name: None)
+    with pytest.raises(w2v.W2VError, match="pip install faiss-cpu"):
+        SMALL.neighbours(approximate=True)
+
+
 def test_the_listing_is_what_python_would_write():
     words = ['q"\\', "żółw", "\udcff\x1b", "a b", "]"]
     random = np.random.default_rng(0)

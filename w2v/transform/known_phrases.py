@@ -5,8 +5,7 @@ import re
 import numpy as np
 
 from w2v.corpus.tokenise import tokenise
-from w2v.phrases.joining import MOST_WORDS, Ids
-from w2v.phrases.scan import join
+from w2v.phrases.joining import MOST_WORDS, Ids, Joiner, Runs
 from w2v.vectors.search.lookup import Lookup, fold
 from w2v.words import Words
 
@@ -27,21 +26,15 @@ class KnownPhrases:
             for link in re.finditer("_", phrase)
         ]
         self.parts, _, ids = tokenise("\n".join([*runs, ""]).encode("utf-8", "surrogateescape"), "\n")
-        ends = np.flatnonzero(ids == 0)
-        starts = np.append(0, ends + 1)[:-1]
-        self.runs = Words()
-        is_new = self.runs.add_spans(ids.view(np.uint8), ids.itemsize * np.column_stack([starts, ends]))
-        self.lengths = (ends - starts)[is_new].astype(np.int32)
-        self.longest = np.zeros(len(self.parts), np.uint8)
-        np.maximum.at(self.longest, ids[starts[is_new]], self.lengths.astype(np.uint8))
+        lengths = np.diff(np.flatnonzero(ids == 0), prepend=-1) - 1
         # A joined run comes back as a number past the parts, which tells its length.
-        self.marks = len(self.parts) + self.lengths
+        self.joiner = Joiner(Runs(ids[ids > 0], lengths), (len(self.parts) + lengths).astype(np.int32))
 
     def join(self, words: Words, ids: Ids) -> Ids:
         """The tokens `ids` with the longest runs joined. The phrases are added to `words` as typed."""
         tokens = words[:]
         parts = np.array([self.parts.find(fold(token)) for token in tokens], np.int32)
-        marked, _ = join(parts[ids], self.longest, self.runs, self.marks)
+        marked = self.joiner.join(parts[ids])
         lengths = np.maximum(marked - len(self.parts), 1)
         starts = np.cumsum(lengths) - lengths
         joined: Ids = ids[starts]

@@ -123,10 +123,12 @@ class Vectors:
             raise UnknownWordError(word)
         return row
 
-    def save(self, path: PathLike, format: str | None = None, *, threads: int | None = None) -> None:
-        """Writes the format that is named, or else the one that the suffix stands for."""
+    def save(
+        self, path: PathLike, format: str | None = None, *, dtype: str = "float32", threads: int | None = None
+    ) -> None:
+        """Writes the format that is named, or else the one that the suffix stands for; see docs/formats.md."""
         with thread_limit(threads):
-            write_vectors(path, self.words, self.table, format)
+            write_vectors(path, self.words, self.table, format, dtype)
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine of two words."""
