@@ -126,7 +126,7 @@ class Vectors:
     def save(
         self, path: PathLike, format: str | None = None, *, dtype: str = "float32", threads: int | None = None
     ) -> None:
-        """Writes the format that is named, or else the one that the suffix stands for; see docs/formats.md."""
+        """Writes the format that is named, or else the one of the suffix; see docs/formats.md."""
         with thread_limit(threads):
             write_vectors(path, self.words, self.table, format, dtype)
 

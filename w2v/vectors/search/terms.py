@@ -15,7 +15,7 @@ from w2v.words import Words
 # "usual" is the exact spelling if there is one, and otherwise "folded": the first in any case or form.
 Match = Literal["usual", "exact", "folded"]
 
-SUGGESTED_WORDS = 10  # suggestions for one unknown word take as long as a hundred searches
+SUGGESTED_WORDS = 10  # suggestions for one unknown word take as long as dozens of queries in a batch
 
 
 class Terms:
