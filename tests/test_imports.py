@@ -12,7 +12,8 @@ from helpers import ROOT
 # A package imports only from earlier rows, and from the base, which is all that is not listed.
 LAYERS = [
     ["corpus", "vectors"],
-    ["phrases", "evaluate", "transform"],
+    ["phrases"],
+    ["evaluate", "transform"],
     ["plotting", "engine"],
     ["models"],
     ["cli"],
