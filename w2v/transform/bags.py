@@ -40,12 +40,12 @@ class BagMaker:
     def __call__(self, lines: list[str]) -> Bags:
         # Word 0 is the line end, and `ids` has a word's number for each token.
         words, _, ids = tokenise(self._text(lines), "\n")
-        numbers = np.append(-1, self._find_from(words, 1))
-        ids = self._without_punctuation(words, ids, 1 + np.flatnonzero(numbers[1:] < 0))
+        numbers = self._with_new_words(np.array([-1]), words)
+        if len(unknown := np.flatnonzero(numbers < 0)[1:]):
+            ids = self._without_punctuation(words, ids, unknown)
         if self._phrases:
             ids = self._phrases.join(words, ids)
-        numbers = np.append(numbers, self._find_from(words, len(numbers)))
-        token_numbers = numbers[ids]
+        token_numbers = self._with_new_words(numbers, words)[ids]
         is_known = token_numbers >= 0
         counts = np.diff(np.cumsum(is_known)[ids == 0], prepend=0)
 
@@ -81,8 +81,12 @@ class BagMaker:
         )
         return b"".join(ordered_map(preprocessed, shares))
 
-    def _find_from(self, words: Words, start: int) -> Numbers:
-        return self.terms.find_all(words.take(np.arange(start, len(words))))
+    def _with_new_words(self, numbers: Numbers, words: Words) -> Numbers:
+        """`numbers` has those of the first of `words`. This adds the rest."""
+        if len(numbers) == len(words):
+            return numbers
+        new_words = words.take(np.arange(len(numbers), len(words)))
+        return np.concatenate([numbers, self.terms.find_all(new_words)])
 
     def _without_punctuation(self, words: Words, ids: Ids, unknown: Numbers) -> Ids:
         """Puts the pieces of the `unknown` words in their place, and adds the pieces to `words`.

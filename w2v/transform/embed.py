@@ -1,6 +1,7 @@
 """One vector for each line of text."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -64,9 +65,7 @@ def embed(
 
     `phrases` first joins the longest runs that the vocabulary holds, such as mountain_view.
     """
-    options = CorpusOptions(
-        lowercase=lowercase, strip_punctuation=strip_punctuation, segment=segment, language=language
-    )
+    options = _line_options(lowercase, strip_punctuation, segment, language)
     embedder = Embedder(vectors, options, pool=pool, phrases=phrases)
     remaining = map(_as_line, [lines] if isinstance(lines, str) else lines)
     batches = iter(lambda: list(islice(remaining, BATCH_LINES)), [])
@@ -134,6 +133,16 @@ def embed_corpus(
         raise InputError(f"{text.name} holds no documents")
     embedder.bags.report()
     return Vectors(keys, Table.of(np.frombuffer(values, np.float32).reshape(-1, vectors.size)))
+
+
+@cache
+def _line_options(
+    lowercase: bool, strip_punctuation: bool, segment: bool, language: str | None
+) -> CorpusOptions:
+    """Checking the settings takes as long as embedding a sentence, which programs do one at a time."""
+    return CorpusOptions(
+        lowercase=lowercase, strip_punctuation=strip_punctuation, segment=segment, language=language
+    )
 
 
 def _as_line(line: str | Sequence[str]) -> str:
