@@ -29,6 +29,7 @@ def tokens(content, **options):
         ("私は東京に行く。", "私 は 東京 に 行く"),
         ("ฉันรักภาษาไทย", "ฉัน รัก ภาษา ไทย"),
         ("“Don't”, 3.14\xa0col·lecció—new_york 👍🏽!", "Don't 3.14 col·lecció new_york 👍🏽"),
+        ("«\u202fchat\u202f» chat\u202f? chat\u3000chat\u200bchat", "chat chat chat chat chat"),
         ("a </s> b</s>\n...\nc", "a </s> b s </s> </s> c"),
     ],
 )

@@ -144,6 +144,12 @@ def test_lists_of_tokens_are_known_by_content():
     assert lines(write("b", "[1, 2]\nsee above\n")) == ["[1, 2]", "see above"]
 
 
+def test_lists_that_pandas_printed_into_a_csv_are_not_prose():
+    pd.DataFrame({"tokens": [["a", "it's"], [], ["b"]]}).to_csv("a.csv")
+    with pytest.raises(InputError, match="tokens holds lists that were saved as text"):
+        lines("a.csv")
+
+
 def test_parquet_ids_of_other_types():
     parquet(whole=[12345678901.0], key=pa.array([uuid.UUID(int=1).bytes], pa.uuid()), raw=[b"x"])
     assert lines("a.parquet", field=["*"]) == [f"12345678901 {uuid.UUID(int=1)} x"]

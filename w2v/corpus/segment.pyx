@@ -36,6 +36,15 @@ cdef inline bint is_end_token(const uint8_t *text, int64_t at, int64_t size) noe
     return (at == 0 or text[at - 1] <= 32) and (at + 4 == size or text[at + 4] <= 32)
 
 
+cdef inline void copy_word(const uint8_t *word, int64_t length, uint8_t *out) noexcept nogil:
+    """Unicode counts a narrow no-break space as part of a word, but French puts one before ? and !."""
+    cdef int64_t at
+    memcpy(out, word, length)
+    for at in range(length - 2):
+        if word[at] == 0xE2 and word[at + 1] == 0x80 and word[at + 2] == 0xAF:  # U+202F
+            memcpy(out + at, b"   ", 3)
+
+
 cdef check(int status):
     if status > 0:
         raise RuntimeError(f"ICU failed with status {status}")
@@ -95,7 +104,7 @@ cdef class Segmenter:
             elif not is_line_end(text[start]) and not self.is_word(breaker, view, text, start):
                 start = end
                 continue
-            memcpy(out + written, text + start, end - start)
+            copy_word(text + start, end - start, out + written)
             written += end - start
             if not is_line_end(text[start]):
                 out[written] = 32

@@ -33,7 +33,7 @@ def as_strings(column: pa.Array, field: str) -> pa.Array:
         column = column.cast(pa.binary()).view(pa.string())
     elif pa.types.is_floating(kind):  # pandas makes floats of whole numbers if one is missing
         column = pc.if_else(pc.is_nan(column), None, column.cast(pa.float64()))
-        is_whole = pc.equal(pc.floor(column), column)
+        is_whole = pc.and_(pc.equal(pc.floor(column), column), pc.less(pc.abs(column), 2.0**63))
         whole = column.cast(pa.int64(), safe=False).cast(pa.string())
         column = pc.if_else(is_whole, whole, column.cast(pa.string()))
     elif pa.types.is_nested(kind) or pa.types.is_fixed_size_binary(kind):

@@ -24,13 +24,13 @@ MOST_TITLE_ROWS = 20
 csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_UNBROKEN_BYTES))
 
 
-class Block(NamedTuple):
+class DelimitedBlock(NamedTuple):
     data: bytes
     first_line: int
     has_quoting: bool
 
 
-class Row(NamedTuple):
+class DelimitedRow(NamedTuple):
     line: int  # where it starts
     cells: list[str]  # as Latin-1, which keeps any bytes as they are
 
@@ -48,7 +48,9 @@ class DelimitedTable:
 
         blocks = self._whole_rows(chain([head], lines))
         start = list(islice(blocks, 2))  # the first may hold only the header, if a long row follows it
-        first = Block(b"".join(block.data for block in start), 1, all(block.has_quoting for block in start))
+        first = DelimitedBlock(
+            b"".join(block.data for block in start), 1, all(block.has_quoting for block in start)
+        )
         rows = list(islice(_rows(first, self.separator), SAMPLE_ROWS))
         header = None if options.no_header else self._find_header(rows, options)
         if header is None:
@@ -58,26 +60,28 @@ class DelimitedTable:
             self.fields = [_unicode(cell).strip() for cell in header.cells]
             rows = [row for row in rows if row.line > header.line]
             skipped = rows[0].line - 1 if rows else count_lines(first.data) + 1
-            first = Block(b"".join(first.data.splitlines(True)[skipped:]), skipped + 1, first.has_quoting)
+            first = DelimitedBlock(
+                b"".join(first.data.splitlines(True)[skipped:]), skipped + 1, first.has_quoting
+            )
         self._blocks = chain([first], blocks)
         self.sample = {
             field: [_unicode(row.cells[column]) for row in rows if column < len(row.cells)]
             for column, field in enumerate(self.fields)
         }
 
-    def blocks(self, fields: Sequence[str]) -> Iterator[Block]:
+    def blocks(self, fields: Sequence[str]) -> Iterator[DelimitedBlock]:
         for field in fields:
             if self.fields.count(field) > 1:
                 raise InputError(f"{self.name} has several fields called {field!r}; rename one")
         return self._blocks
 
-    def parse(self, block: Block, fields: Sequence[str]) -> list[pa.Array]:
+    def parse(self, block: DelimitedBlock, fields: Sequence[str]) -> list[pa.Array]:
         if not self.is_ragged:
             with suppress(pa.ArrowInvalid):
                 return self._parse_quickly(block, [str(self.fields.index(field)) for field in fields])
         return self._parse_by_rows(block, fields)
 
-    def _parse_quickly(self, block: Block, columns: list[str]) -> list[pa.Array]:
+    def _parse_quickly(self, block: DelimitedBlock, columns: list[str]) -> list[pa.Array]:
         table = pyarrow.csv.read_csv(
             arrow_buffer(block.data),
             pyarrow.csv.ReadOptions(
@@ -96,7 +100,7 @@ class DelimitedTable:
         )
         return [nested_column(table, [column]) for column in columns]
 
-    def _parse_by_rows(self, block: Block, fields: Sequence[str]) -> list[pa.Array]:
+    def _parse_by_rows(self, block: DelimitedBlock, fields: Sequence[str]) -> list[pa.Array]:
         """For what Arrow does not do: ragged rows, lines of spaces, and the line of a broken row."""
         named = {field: self.fields.index(field) for field in fields if field != ALL_CELLS}
         taken = set(named.values())
@@ -121,7 +125,7 @@ class DelimitedTable:
 
     def _guess_separator(self, head: bytes) -> str:
         """The one that splits most of the first rows evenly. Excel's depends on the country."""
-        start = Block(head[:HEAD_BYTES], 1, True)
+        start = DelimitedBlock(head[:HEAD_BYTES], 1, True)
 
         def rows_split(separator: str) -> int:
             widths = [len(row.cells) for row in islice(_rows(start, separator), SAMPLE_ROWS)]
@@ -134,7 +138,7 @@ class DelimitedTable:
         best = max(SEPARATORS, key=rows_split)
         return best if rows_split(best) else ","
 
-    def _find_header(self, rows: list[Row], options: CorpusOptions) -> Row | None:
+    def _find_header(self, rows: list[DelimitedRow], options: CorpusOptions) -> DelimitedRow | None:
         """The first row that has every field that the user named, since a title may stand above it."""
         named = {name.casefold() for name in options.named_fields()}
         rows = [row for row in rows if any(row.cells)]
@@ -152,7 +156,7 @@ class DelimitedTable:
                 return row
         return rows[0]
 
-    def _whole_rows(self, blocks: Iterable[bytes | bytearray]) -> Iterator[Block]:
+    def _whole_rows(self, blocks: Iterable[bytes | bytearray]) -> Iterator[DelimitedBlock]:
         """Regroups whole lines into whole rows, and checks the quotes.
 
         Arrow accepts a quote that is never closed, and takes all the rows after it for one cell.
@@ -170,7 +174,7 @@ class DelimitedTable:
                 else:
                     end = self._end_of_rows(data, quoted_rows, line)
             if end:
-                yield Block(data[:end], line, has_quoting)
+                yield DelimitedBlock(data[:end], line, has_quoting)
             rest, line = data[end:], line + count_lines(data[:end])
         if rest:
             raise InputError(f"{self.name}, line {line}: a quote in this row is never closed")
@@ -208,14 +212,14 @@ def _has_even_tabs(data: bytes) -> bool:
     return len({line.count(b"\t") for line in data.splitlines() if line}) == 1
 
 
-def _rows(block: Block, separator: str) -> Iterator[Row]:
+def _rows(block: DelimitedBlock, separator: str) -> Iterator[DelimitedRow]:
     """Those that are not blank."""
     lines = io.StringIO(block.data.decode("latin-1"), newline="")
     quoting: Any = csv.QUOTE_MINIMAL if block.has_quoting else csv.QUOTE_NONE
     reader, line = csv.reader(lines, delimiter=separator, quoting=quoting), block.first_line
     for cells in reader:
         if len(cells) > 1 or (cells and (not cells[0] or cells[0].strip(" \t"))):
-            yield Row(line, cells)
+            yield DelimitedRow(line, cells)
         line = block.first_line + reader.line_num
 
 

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 from w2v.corpus.options import ALL_CELLS, CorpusOptions
 from w2v.corpus.tables.delimited import DelimitedTable
-from w2v.corpus.tables.table import Table
+from w2v.corpus.tables.table import TableFile
 from w2v.errors import InputError, option
 from w2v.io.inputs import listed
 
 MOST_HEADING_WORDS = 5
 
-_NUMBER_OR_DATE = re.compile(r"(?i)[-+\d\s.,:/etz]*\d[-+\d\s.,:/etz]*|true|false|")
+_NUMBER_OR_DATE = re.compile(r"(?i)(?=\D*\d)[-+\d\s.,:/etz]*|true|false|")
+_PRINTED_LIST = re.compile(r"""(?s)\[(['"].*['"]|\d+, [\d, ]+|)\]""")  # as pandas saves a list in a CSV file
 
 
 class Fields(NamedTuple):
@@ -26,7 +27,7 @@ class Fields(NamedTuple):
         return [*self.texts, *(key for key in (self.id, self.group, self.order) if key is not None)]
 
 
-def choose_fields(table: Table, options: CorpusOptions) -> Fields:
+def choose_fields(table: TableFile, options: CorpusOptions) -> Fields:
     """The text is in the fields that the user named, or else in the only one that can be meant."""
 
     def spelled(name: str) -> str:
@@ -51,7 +52,18 @@ def choose_fields(table: Table, options: CorpusOptions) -> Fields:
             texts = []
     if not texts:
         raise InputError(f"{table.name}: name the text with {option('field')}; {_choices(table, options)}")
+    for field in texts:
+        if _holds_printed_lists(table.sample.get(field, [])) and not options.strip_punctuation:
+            raise InputError(
+                f"{table.name}: {field} holds lists that were saved as text; save the table as JSON Lines or "
+                f"Parquet, or drop the brackets and quotes with {option('strip_punctuation', True)}"
+            )
     return Fields(texts, *keys)
+
+
+def _holds_printed_lists(values: list[Any]) -> bool:
+    values = list(filter(None, values))
+    return bool(values) and all(isinstance(value, str) and _PRINTED_LIST.fullmatch(value) for value in values)
 
 
 def _is_text(values: list[Any]) -> bool:
@@ -61,7 +73,7 @@ def _is_text(values: list[Any]) -> bool:
     )
 
 
-def _lacks_header(table: Table, options: CorpusOptions) -> bool:
+def _lacks_header(table: TableFile, options: CorpusOptions) -> bool:
     """Whether what was taken for the header holds a number or a sentence, as a row of data would."""
     if options.no_header or not isinstance(table, DelimitedTable):
         return False
@@ -72,7 +84,7 @@ def _lacks_header(table: Table, options: CorpusOptions) -> bool:
     )
 
 
-def _choices(table: Table, options: CorpusOptions) -> str:
+def _choices(table: TableFile, options: CorpusOptions) -> str:
     choices = f"its fields are {listed([repr(field[:40]) for field in table.sample])}"
     if isinstance(table, DelimitedTable) and not options.no_header:
         return f"{choices} (if that row is data, add {option('no_header', True)})"

@@ -30,7 +30,7 @@ MOST_THREADS = 6
 Records = NDArray[Any]  # of EVENT
 
 
-class Events(NamedTuple):
+class EventBlock(NamedTuple):
     """The events of one block, whose numbers refer to its own keys and items."""
 
     records: Records
@@ -39,7 +39,7 @@ class Events(NamedTuple):
     skipped: int  # rows with an item, but no key or no time
 
 
-def block_events(text: bytes, keys: pa.Array, times: SortKeys | None) -> Events:
+def block_events(text: bytes, keys: pa.Array, times: SortKeys | None) -> EventBlock:
     """`text` has a line of items for each row."""
     items, _, ids = tokenise(text, "\n")
     is_item = ids != 0
@@ -55,7 +55,7 @@ def block_events(text: bytes, keys: pa.Array, times: SortKeys | None) -> Events:
         records["group"], records["item"] = groups.indices.to_numpy(), ids[is_item][is_kept]
         if times is not None:
             records["time"], records["remainder"] = times.rounded[rows], times.remainder[rows]
-    return Events(records, distinct, items, skipped)
+    return EventBlock(records, distinct, items, skipped)
 
 
 class Grouper:
@@ -66,7 +66,7 @@ class Grouper:
         self.keys, self.items = Words(), Words()
         self.sizes = np.zeros(0, np.int64)  # of each group
 
-    def add(self, events: Events) -> None:
+    def add(self, events: EventBlock) -> None:
         records = events.records
         groups = self.keys.find_all(events.keys, add=True)
         if len(self.keys) > len(self.sizes):

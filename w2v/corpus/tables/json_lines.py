@@ -16,21 +16,21 @@ from w2v.errors import InputError
 from w2v.io.inputs import BLOCK_BYTES, Source
 from w2v.io.lines import count_lines, cut_blocks, split_lines, utf8_blocks
 
-Path = tuple[str, ...]  # the keys that lead to a field
+KeyPath = tuple[str, ...]  # the keys that lead to a field
 
 
-class Number(str):
+class JsonNumber(str):
     """A JSON number, as written."""
 
 
-class Block(NamedTuple):
+class JsonBlock(NamedTuple):
     data: bytearray
     first_line: int
 
 
 # Python writes a missing number as NaN.
 _decode = json.JSONDecoder(
-    parse_int=Number, parse_float=Number, parse_constant=lambda _: None, strict=False
+    parse_int=JsonNumber, parse_float=JsonNumber, parse_constant=lambda _: None, strict=False
 ).decode
 
 
@@ -42,7 +42,7 @@ class JsonLinesTable:
         self._blocks = chain(first, blocks)
         self.rows_are_lists = bool(first) and first[0].data.lstrip().startswith(b"[")
         self.sample: dict[str, list[Any]] = {}
-        self.paths: dict[str, Path] = {}
+        self.paths: dict[str, KeyPath] = {}
         named = options.named_fields()
         for count, (_, row) in enumerate(chain.from_iterable(map(self._rows, first)), 1):
             for path, value in _leaves(row):
@@ -52,13 +52,13 @@ class JsonLinesTable:
                 break
         self.schema: pa.Schema | None = None
 
-    def blocks(self, fields: Sequence[str]) -> Iterator[Block]:
+    def blocks(self, fields: Sequence[str]) -> Iterator[JsonBlock]:
         types = {self.paths[field]: _arrow_type(self.sample[field]) for field in fields}
-        if None not in types.values():
+        if None not in types.values() and "".join(fields).isprintable():  # Arrow takes only UTF-8 names
             self.schema = pa.schema(_nested_fields(types))
         return self._blocks
 
-    def parse(self, block: Block, fields: Sequence[str]) -> list[pa.Array]:
+    def parse(self, block: JsonBlock, fields: Sequence[str]) -> list[pa.Array]:
         """Arrow is quick, but needs each field to keep one type, and does not give a broken row's line."""
         # Arrow would take a row that is `null` for an object, and can crash on it.
         if self.schema is not None and block.data.startswith(b"{") and not self.rows_are_lists:
@@ -72,13 +72,13 @@ class JsonLinesTable:
         rows = list(self._rows(block))
         return [self._column(rows, field) for field in fields]
 
-    def _numbered(self, pieces: Iterator[bytes]) -> Iterator[Block]:
+    def _numbered(self, pieces: Iterator[bytes]) -> Iterator[JsonBlock]:
         line = 1
         for data in cut_blocks(pieces, b"\n", BLOCK_BYTES, self.name):
-            yield Block(data, line)
+            yield JsonBlock(data, line)
             line += count_lines(data)
 
-    def _rows(self, block: Block) -> Iterator[tuple[int, dict[str, Any]]]:
+    def _rows(self, block: JsonBlock) -> Iterator[tuple[int, dict[str, Any]]]:
         """Each line that is not blank, with its number."""
         lines = split_lines(block.data.decode("utf-8", "surrogateescape"))
         for number, line in enumerate(lines, block.first_line):
@@ -123,7 +123,7 @@ def _as_bytes(value: str | bool | None) -> bytes | None:
         return re.sub("[\ud800-\udfff]", "\ufffd", value).encode()
 
 
-def _leaves(row: dict[str, Any], above: Path = ()) -> Iterator[tuple[Path, Any]]:
+def _leaves(row: dict[str, Any], above: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
     for key, value in row.items():
         if isinstance(value, dict):
             yield from _leaves(value, (*above, key))
@@ -139,12 +139,12 @@ def _arrow_type(values: list[Any]) -> pa.DataType | None:
         return pa.list_(item_type) if item_type in (pa.string(), pa.int64()) else None
     if all(type(value) is str for value in values):
         return pa.string()
-    if all(isinstance(value, Number) and value.lstrip("-").isdigit() for value in values):
+    if all(isinstance(value, JsonNumber) and value.lstrip("-").isdigit() for value in values):
         return pa.int64()
     return None
 
 
-def _nested_fields(types: dict[Path, pa.DataType]) -> list[pa.Field]:
+def _nested_fields(types: dict[KeyPath, pa.DataType]) -> list[pa.Field]:
     fields = []
     for key in dict.fromkeys(path[0] for path in types):
         below = {path[1:]: kind for path, kind in types.items() if path[0] == key}

@@ -12,9 +12,9 @@ from w2v.corpus.options import ALL_CELLS, CorpusOptions
 from w2v.corpus.tables.cells import as_keys, as_lines, as_text, as_tokens, is_empty
 from w2v.corpus.tables.delimited import DelimitedTable
 from w2v.corpus.tables.fields import Fields, choose_fields
-from w2v.corpus.tables.grouping import Events, Grouper, block_events
+from w2v.corpus.tables.grouping import EventBlock, Grouper, block_events
 from w2v.corpus.tables.json_lines import JsonLinesTable
-from w2v.corpus.tables.table import BadRow, Table
+from w2v.corpus.tables.table import BadRow, TableFile
 from w2v.corpus.tables.times import sort_keys
 from w2v.errors import InputError, W2VWarning
 from w2v.io.inputs import Source
@@ -22,14 +22,14 @@ from w2v.io.outputs import scratch_file
 from w2v.parallel import ordered_map
 
 
-class Rows(NamedTuple):
+class ConvertedBlock(NamedTuple):
     """One block of a table."""
 
     length: int
     empty_cells: int
     text: bytes = b""
     ids: bytes = b""
-    events: Events | None = None
+    events: EventBlock | None = None
     order_kind: str | None = None
 
 
@@ -70,7 +70,7 @@ class TableReader:
                     self.add_ids(keys)
                 yield text
 
-    def _read(self, table: Table) -> Iterator[bytes]:
+    def _read(self, table: TableFile) -> Iterator[bytes]:
         if not table.sample:  # it has no rows
             return
         fields = choose_fields(table, self.options)
@@ -95,10 +95,10 @@ class TableReader:
         if kind not in (None, self.order_kind):
             raise BadRow(0, f"{self.options.order_by} holds {kind}, but earlier rows hold {self.order_kind}")
 
-    def _convert(self, table: Table, fields: Fields, block: Any) -> Rows:
+    def _convert(self, table: TableFile, fields: Fields, block: Any) -> ConvertedBlock:
         columns = dict(zip(fields.all(), table.parse(block, fields.all()), strict=True))
         if not (length := len(columns[fields.texts[0]])):
-            return Rows(0, 0)
+            return ConvertedBlock(0, 0)
         are_tokens = fields.group is not None or ALL_CELLS in self.options.field
         cells = [as_text(columns[field], field, are_tokens) for field in fields.texts]
         is_empty_cell = np.array(list(map(is_empty, cells)))
@@ -110,9 +110,9 @@ class TableReader:
                 times = sort_keys(columns[fields.order], fields.order, self.options.time_format)
             events = block_events(as_lines(cells), as_keys(columns[fields.group], fields.group), times)
             order_kind = times.kind if times else None
-            return Rows(length, empty_cells + events.skipped, events=events, order_kind=order_kind)
+            return ConvertedBlock(length, empty_cells + events.skipped, events=events, order_kind=order_kind)
         if fields.id is None or not self.add_ids:
-            return Rows(length, empty_cells, as_lines(cells))
+            return ConvertedBlock(length, empty_cells, as_lines(cells))
 
         ids = as_tokens(columns[fields.id], fields.id)
         if (lacks_id := is_empty(ids)).any():
@@ -120,4 +120,4 @@ class TableReader:
             if len(with_text := np.flatnonzero(lacks_id & ~is_empty_cell.all(axis=0))):
                 raise BadRow(int(with_text[0]), f"{fields.id} is empty, so the row has no id")
             ids, *cells = (column.filter(~lacks_id) for column in (ids, *cells))
-        return Rows(length, empty_cells, as_lines(cells), as_lines([ids]))
+        return ConvertedBlock(length, empty_cells, as_lines(cells), as_lines([ids]))

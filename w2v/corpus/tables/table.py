@@ -8,7 +8,7 @@ import pyarrow as pa
 SAMPLE_ROWS = 1000
 
 
-class Table(Protocol):
+class TableFile(Protocol):
     name: str  # of the file
     sample: dict[str, list[Any]]  # each field's values in the first rows
 
