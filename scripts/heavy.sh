@@ -24,16 +24,20 @@ install_packages() {
 # PostgreSQL with pgvector. The test that needs it starts a server of its own.
 install_postgres() {
     local prefix="$root/.venv/postgres" conda
+    # Root must run the server as another user, who may be unable to enter this checkout.
+    [ "$(id -u)" != 0 ] || prefix=/opt/w2v-postgres
     if [ ! -x "$prefix/bin/initdb" ]; then
         conda=$(command -v micromamba || command -v mamba || command -v conda) ||
             give_up "install micromamba, which fetches PostgreSQL and pgvector from conda-forge"
-        echo "Installing PostgreSQL in .venv/postgres ..." >&2
+        echo "Installing PostgreSQL in $prefix ..." >&2
         "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
             postgresql pgvector >/dev/null
     fi
     # Only these, and first: the folder also has its own openssl and zstd, and the system's PostgreSQL may
     # lack pgvector.
-    ln -sf "$prefix"/bin/{initdb,pg_ctl,postgres,psql} "$root/.venv/bin/"
+    mkdir -p "$prefix/commands"
+    ln -sf "$prefix"/bin/{initdb,pg_ctl,psql} "$prefix/commands/"
+    export PATH="$prefix/commands:$PATH"
 }
 
 as_root() {

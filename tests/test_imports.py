@@ -54,7 +54,7 @@ def imported_by(code, module):
                 yield from (home_of(package, alias.name) for alias in node.names)
             case ast.Call(func=ast.Name(id=called) | ast.Attribute(attr=called), args=[name, *_]):
                 if called in ("import_module", "__import__"):
-                    yield named_by(name)
+                    yield named_by(name, package=module.rpartition(".")[0])
 
 
 def home_of(package, name):
@@ -63,12 +63,14 @@ def home_of(package, name):
     return w2v._HOMES.get(name, package) if package == "w2v" else package
 
 
-def named_by(argument):
+def named_by(argument, package):
     match argument:
         case ast.Constant():
             return argument.value
         case ast.JoinedStr(values=[ast.Constant(value=start), *_]):
             return f"{start}*"
+        case ast.JoinedStr(values=[ast.FormattedValue(value=ast.Name(id="__package__")), *_]):
+            return f"{package}.*"
     return "*"
 
 

@@ -20,10 +20,13 @@ from w2v.phrases.table import Phrases as Phrases
 from w2v.plotting.drawing import plot as plot
 from w2v.transform.clustering import cluster as cluster
 from w2v.transform.embed import embed as embed
+from w2v.transform.embed import embed_corpus as embed_corpus
 from w2v.transform.retrofit import retrofit as retrofit
 from w2v.transform.translation.translator import Translator as Translator
 from w2v.vectors.convert import convert as convert
 from w2v.vectors.describe import describe as describe
+from w2v.vectors.search.neighbours import Neighbour as Neighbour
+from w2v.vectors.search.neighbours import Neighbours as Neighbours
 from w2v.vectors.vectors import Vectors as Vectors
 from w2v.vectors.vectors import load as load
 
@@ -31,6 +34,8 @@ __version__: str
 __all__ = [
     "DivergedError",
     "InputError",
+    "Neighbour",
+    "Neighbours",
     "OutputError",
     "Phrases",
     "SettingError",
@@ -45,6 +50,7 @@ __all__ = [
     "convert",
     "describe",
     "embed",
+    "embed_corpus",
     "events",
     "find_phrases",
     "glove",

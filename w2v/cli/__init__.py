@@ -1,5 +1,10 @@
 """The command line. Commands import the library when they run, so that --help starts without NumPy."""
 
+# ruff: noqa: E402
+from w2v.cli.endings import hide_interrupts
+
+hide_interrupts()  # before the imports that take time
+
 import click
 
 from w2v import __version__

@@ -11,7 +11,7 @@ from w2v.cli.declared import PATH as PATH
 from w2v.cli.help import Decorator, grouped
 from w2v.corpus.options import CorpusOptions
 from w2v.settings import READING, RUNNING, Declared, declarations
-from w2v.vectors.formats.detect import READABLE
+from w2v.vectors.formats.registry import READABLE
 
 
 def combined(*decorators: Decorator) -> Decorator:
@@ -41,7 +41,6 @@ def setting_options(cls: type[Declared], *names: str) -> Decorator:
 
 
 codec_options = setting_options(CorpusOptions, "encoding", "errors")
-normalise_options = setting_options(CorpusOptions, "lowercase", "strip_punctuation")
 
 limit_option = click.option(
     "--limit", type=int, metavar="N", help="Read only the first N words of a vector file."
@@ -85,7 +84,6 @@ corpus_arguments = combined(
         click.option("-q", "--quiet", is_flag=True, help="Report only warnings and errors."),
     ),
 )
-corpus_options = combined(setting_options(CorpusOptions), corpus_arguments)
 
 
 def take_level(options: dict[str, Any]) -> int:

@@ -1,1 +1,0 @@
-from w2v.vectors.formats.registry import READABLE as READABLE
