@@ -12,7 +12,7 @@ from w2v.errors import InputError
 from w2v.events import PhrasesFound, Progress, ignore
 from w2v.io.inputs import PathLike
 from w2v.io.outputs import committing, open_output, scratch_file
-from w2v.parallel import thread_limit
+from w2v.parallel import ahead, thread_limit
 from w2v.phrases.found import FoundPhrases
 from w2v.phrases.joining import IdBlock, Joiner, apply_passes, as_text
 from w2v.phrases.scoring import Pass
@@ -73,5 +73,5 @@ def _find(
             joiners.append(Joiner.spelling(found.runs, words))
         if output is not None:
             with open_output(output) as stream:
-                stream.writelines(as_text(blocks(), words, c_layout, settings.threads))
+                stream.writelines(as_text(ahead(iter(blocks())), words, c_layout, settings.threads))
     return passes

@@ -8,7 +8,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from w2v.kernel cimport prefetch
-from w2v.words cimport Slot, Words, find_slot, home_slot, key_of, length_at, load_eight, mix, number_of, word_at
+from w2v.words cimport Slot, Words, find_slot, home_slot, key_of, length_at, load_eight, number_of, word_at
 
 import numpy as np
 
@@ -20,9 +20,12 @@ cpdef enum Role:
 cdef enum:
     MOST_CONNECTORS = 6  # in a row
     FILTER_BITS = 16  # for each phrase, at least: one pair in 16 then passes the filter by chance
-    AHEAD = 8  # candidates between fetching a slot and using it
+    AHEAD = 16  # items between fetching memory and using it
 
 cdef uint64_t TAIL = 1ULL << 31
+
+cdef extern from * nogil:
+    int trailing_zeros "__builtin_ctzll"(uint64_t value)
 
 
 cdef inline uint64_t sequence_key(const int32_t *ids, int64_t count) noexcept nogil:
@@ -115,7 +118,7 @@ cdef class PhraseIndex:
     cdef const int32_t[::1] joined
     cdef int32_t[::1] longest  # for each id, the most words in a phrase that starts with it
     cdef uint8_t[::1] filter
-    cdef uint64_t filter_mask
+    cdef int filter_shift
     cdef int64_t most_words
 
     def __init__(self, ids, lengths, joined):
@@ -125,8 +128,8 @@ cdef class PhraseIndex:
         self.runs.reserve(len(spans))
         self.joined = joined[lengths > 1][self.runs.add_spans(ids.view(np.uint8), 4 * spans)]
         self.longest = np.zeros(ids.max(initial=0) + 1, np.int32)
-        self.filter_mask = (1 << int(FILTER_BITS * (len(spans) + 1)).bit_length()) - 1
-        self.filter = np.zeros(self.filter_mask // 8 + 1, np.uint8)
+        hash_bits = (FILTER_BITS * (len(spans) + 1)).bit_length()
+        self.filter, self.filter_shift = np.zeros(1 << (hash_bits - 3), np.uint8), 64 - hash_bits
         self.most_words = lengths.max(initial=2)
         cdef const int32_t *run
         cdef int64_t number
@@ -134,42 +137,61 @@ cdef class PhraseIndex:
         for number in range(self.runs.count):
             run = <const int32_t *>word_at(self.runs, number)
             self.longest[run[0]] = max(self.longest[run[0]], length_at(self.runs, number) // 4)
-            bit = self.filter_bit(run)
+            bit = filter_bit(run, self.filter_shift)
             self.filter[bit // 8] |= 1 << (bit % 8)
 
     def join(self, const int32_t[::1] ids):
         """The ids with the phrases replaced, and how many of the given ones that settles."""
         result = np.empty(ids.shape[0], np.int32)
-        cdef int32_t[::1] out = result
-        cdef int64_t[::1] candidates = np.empty(ids.shape[0] + 1, np.int64)
-        cdef int64_t size = ids.shape[0], settled = size, found = 0, copied = 0, count = 0, at, i, length
-        cdef uint64_t bit
+        cdef int32_t[::1] out = result, places = np.empty(ids.shape[0], np.int32)
+        cdef int64_t size = ids.shape[0], settled = size, candidates, matches = 0, end = 0, count = 0, at, i, length
         cdef Slot *slot
         with nogil:
             # The next block may complete a phrase that starts among the last few words.
             while settled and size - settled + 1 < self.most_words and ids[settled - 1] > 0:
                 settled -= 1
-            for at in range(min(settled, size - 1)):
-                bit, candidates[found] = self.filter_bit(&ids[at]), at
-                found += self.filter[bit // 8] >> (bit % 8) & 1
-            for i in range(found):
-                prefetch(home_slot(self.runs, sequence_key(&ids[candidates[min(i + AHEAD, found - 1)]], 2)))
-                at = candidates[i]
-                if at < copied or not 0 < ids[at] < self.longest.shape[0]:
+            candidates = self.find_candidates(&ids[0], min(settled, size - 1), &places[0])
+            for i in range(candidates):
+                at = places[min(i + AHEAD, candidates - 1)]
+                prefetch(home_slot(self.runs, sequence_key(&ids[at], 2)))
+                at = places[i]
+                if at < end or not 0 < ids[at] < self.longest.shape[0]:
                     continue
-                for length in range(min(self.longest[ids[at]], size - at), 1, -1):
+                length = 2 if self.most_words == 2 else min(self.longest[ids[at]], size - at)
+                while length > 1:
                     slot = find_slot(self.runs, <const uint8_t *>&ids[at], 4 * length, sequence_key(&ids[at], length))
                     if slot.length:
-                        memcpy(&out[count], &ids[copied], 4 * (at - copied))
-                        count += at - copied + 1
-                        out[count - 1], copied = self.joined[slot.number], at + length
+                        memcpy(&out[count], &ids[end], 4 * (at - end))
+                        count += at - end
+                        out[count], places[matches] = slot.number, count
+                        count, matches, end = count + 1, matches + 1, at + length
                         break
-            settled = max(settled, copied)
-            memcpy(&out[0] + count, &ids[0] + copied, 4 * (settled - copied))
-        return result[: count + settled - copied], settled
+                    length -= 1
+            for i in range(matches):  # apart, so that these reads overlap
+                out[places[i]] = self.joined[out[places[i]]]
+            settled = max(settled, end)
+            memcpy(&out[0] + count, &ids[0] + end, 4 * (settled - end))
+        return result[: count + settled - end], settled
 
-    cdef inline uint64_t filter_bit(self, const int32_t *pair) noexcept nogil:
-        return mix(mix(sequence_key(pair, 2))) & self.filter_mask
+    cdef int64_t find_candidates(self, const int32_t *ids, int64_t size, int32_t *places) noexcept nogil:
+        """Lists the places where a phrase may start. They are tested 64 at a time, without branch or store."""
+        cdef const uint8_t *filter = &self.filter[0]
+        cdef int64_t start, i, count = 0
+        cdef uint64_t bit, passed
+        for start in range(0, size, 64):
+            passed = 0
+            for i in range(min(64, size - start)):
+                bit = filter_bit(ids + start + i, self.filter_shift)
+                passed |= <uint64_t>(filter[bit >> 3] >> (bit & 7) & 1) << i
+            while passed:
+                places[count] = start + trailing_zeros(passed)
+                count, passed = count + 1, passed & (passed - 1)
+        return count
+
+
+cdef inline uint64_t filter_bit(const int32_t *pair, int shift) noexcept nogil:
+    """Fibonacci hashing: the top bits of the product with 2^64 / the golden ratio."""
+    return sequence_key(pair, 2) * 0x9E3779B97F4A7C15ULL >> shift
 
 
 def join(const int32_t[::1] ids, const uint8_t[::1] longest, Words phrases not None, const int32_t[::1] joined):
