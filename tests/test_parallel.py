@@ -1,6 +1,7 @@
 import threading
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from w2v import parallel
 
@@ -27,3 +28,46 @@ def test_abandoning_the_results_waits_for_no_thread(start, monkeypatch):
     results.close()
     assert not ended.is_set()
     released.set()
+
+
+@pytest.fixture
+def container(monkeypatch):
+    """Eight cores, under a quota of two."""
+    monkeypatch.setattr(parallel, "visible_cores", lambda: 8)
+    monkeypatch.setattr(parallel, "usable_cores", lambda: 2)
+
+
+def test_the_limit_reaches_pool_threads_and_may_exceed_the_quota(container):
+    with parallel.thread_limit(5), parallel.thread_limit(None):
+        assert set(parallel.ordered_map(lambda _: parallel.thread_count(), range(9))) == {5}
+        assert (parallel.thread_count(3), parallel.thread_count(7)) == (3, 5)
+    assert parallel.thread_count() == 2
+
+
+def test_a_limit_of_one_starts_no_thread(container):
+    with parallel.thread_limit(1):
+        threads = parallel.ahead(parallel.ordered_map(lambda _: threading.get_ident(), range(9), 4))
+        assert set(threads) == {threading.get_ident()}
+
+
+def test_overlapping_calls_restore_the_hosts_blas(container):
+    def blas_threads():
+        return {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
+
+    entered, may_leave = threading.Event(), threading.Event()
+
+    def call():
+        with parallel.thread_limit(1):
+            entered.set()
+            may_leave.wait(10)
+
+    with threadpool_limits(3, "blas"):
+        other = threading.Thread(target=call)
+        other.start()
+        assert entered.wait(10)
+        with parallel.thread_limit(2):
+            assert blas_threads() == {1}
+            may_leave.set()
+            other.join()
+            assert blas_threads() == {2}
+        assert blas_threads() == {3}

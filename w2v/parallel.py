@@ -89,6 +89,9 @@ class _BlasThreads:
         for library in self.libraries:
             host_threads = self.host_threads.setdefault(library.filepath, library.num_threads)
             library.set_num_threads(min([host_threads, *self.limits]))
+            # Since threadpoolctl 3.8, the thread that sets OpenBLAS shuts out all others until it lets go.
+            if let_go := getattr(library, "clear_controlling_thread", None):
+                let_go()
         if not self.limits:
             self.host_threads.clear()
 

@@ -12,8 +12,8 @@ import w2v
 from helpers import as_text, shell, topic_lines, write
 
 COMMANDS = {  # and the phases of each: an event that it reports, or the writing of its output
-    "train text -o out.bin": ["Reading", "Training", "writing"],
-    "train text --subwords --buckets 999 --save-model out.bin": ["writing"],
+    "train text -o out.bin --iter 2": ["Reading", "Training", "writing"],
+    "train text --iter 2 --subwords --buckets 999 --save-model out.bin": ["writing"],
     "glove text -o out.bin --memory 1M --iter 2": ["Reading", "Working", "Training", "writing"],
     "lsa text -o out.bin --size 40": ["Working", "writing"],
     "lsa text -o out.bin --size 40 --window 2 --memory 1M": ["Working"],
@@ -37,7 +37,7 @@ main()
 @pytest.fixture(autouse=True)
 def folder(monkeypatch, in_empty_folder):
     """It is also the folder for temporary files, so that any that stay are seen."""
-    w2v.train(topic_lines(lines=100), "v.bin")
+    w2v.train(topic_lines(lines=100), "v.bin", epochs=1)
     write("work/text", as_text(topic_lines(lines=7000)))
     monkeypatch.chdir("work")
     monkeypatch.setenv("TMPDIR", str(Path.cwd()))
@@ -76,6 +76,7 @@ def test_a_disk_that_fills_at_any_point(command):
         write("out.bin", "old")
 
 
+@pytest.mark.hardware
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_full_disk_under_the_output(command):

@@ -12,10 +12,10 @@ from helpers import as_text, shell, topic_lines, write
 
 LINES = [[f"é{word}" for word in line] for line in topic_lines(lines=200)] + [["érare", "é0_0"]]
 PAIRS = [[f"é{topic}_{word}", f"é{topic}_{word + 1}"] for topic in range(5) for word in range(9)]
-TRAIN = "train text -o - -size 4 -threads 1 -q"
+TRAIN = "train text -o - -size 4 -iter 2 -threads 1 -q"
 
 READERS = {  # the command, the rows of its file, and a header if its words are looked up
-    "corpus": ("train {} -o - -size 4 -threads 1 -q", LINES, None),
+    "corpus": ("train {} -o - -size 4 -iter 2 -threads 1 -q", LINES, None),
     "vocabulary": (f"{TRAIN} -read-vocab {{}}", [[word, "9"] for word, _ in PAIRS], None),
     "vectors": ("convert {} -", [["é", "1", "2"], ["b", "3", "4"]], None),
     "questions": ("compute-accuracy v.bin --questions {}", [a + b for a, b in pairwise(PAIRS)], []),
@@ -44,7 +44,7 @@ LATIN_1 = "export LC_ALL=C PYTHONIOENCODING=latin-1 PYTHONUTF8=0 PYTHONCOERCECLO
 @pytest.fixture(scope="module")
 def vectors(tmp_path_factory):
     path = tmp_path_factory.mktemp("saved") / "v.bin"
-    w2v.train([*LINES, *[["word", "source", "target", "item", "word1", "word2"]] * 9], path, size=4)
+    w2v.train([*LINES, *[["word", "source", "target", "item", "word1", "word2"]] * 9], path, size=4, epochs=2)
     return path
 
 

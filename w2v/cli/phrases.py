@@ -10,7 +10,7 @@ from w2v.cli.progress import Reporter
 from w2v.cli.queries import check_stdin
 from w2v.events import Progress
 from w2v.io.columns import read_words
-from w2v.io.inputs import split_words
+from w2v.io.lines import split_words
 from w2v.io.outputs import committing
 from w2v.phrases.settings import PhraseSettings
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from w2v.errors import InputError, W2VWarning
 from w2v.io.headings import PART_OF_SPEECH, Heading, are_default_names, heading, names_second_word
-from w2v.io.inputs import PathLike, read_lines
+from w2v.io.inputs import PathLike
+from w2v.io.lines import read_lines
 from w2v.io.rows import Row, number, read_rows
 
 MOST_TITLES = 10  # rows above the data

@@ -8,7 +8,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from w2v.errors import InputError
-from w2v.io.inputs import PathLike, display_name, line_batches, split_words
+from w2v.io.inputs import PathLike, display_name
+from w2v.io.lines import line_batches, split_words
 
 SEPARATORS = "\t;,|"  # the first that most lines hold is the table's
 LONGEST_CELL = 100  # lines: beyond that, a quote that is still open was never meant to be closed

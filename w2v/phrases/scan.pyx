@@ -194,36 +194,6 @@ cdef inline uint64_t filter_bit(const int32_t *pair, int shift) noexcept nogil:
     return sequence_key(pair, 2) * 0x9E3779B97F4A7C15ULL >> shift
 
 
-def join(const int32_t[::1] ids, const uint8_t[::1] longest, Words phrases not None, const int32_t[::1] joined):
-    """From left to right, replaces the longest run that is in `phrases` by its id in `joined`.
-
-    longest[id] is the most words in a phrase that starts so. A negative id is in no phrase.
-    """
-    result = np.empty(ids.shape[0], np.int32)
-    cdef int32_t[::1] out = result
-    cdef int64_t at = 0, count = 0, size = ids.shape[0], length, i
-    cdef Slot *slot
-    with nogil:
-        while at < size:
-            out[count] = ids[at]
-            length = longest[ids[at]] if ids[at] >= 0 else 0
-            if at + length > size:
-                for i in range(at, size):
-                    if ids[i] <= 0:
-                        break
-                else:
-                    break  # the next block may complete it
-                length = size - at
-            while length > 1:
-                slot = find_slot(phrases, <const uint8_t *>&ids[at], 4 * length, sequence_key(&ids[at], length))
-                if slot.length:
-                    out[count] = joined[slot.number]
-                    break
-                length -= 1
-            at, count = at + max(length, 1), count + 1
-    return result[:count], at
-
-
 def spell(const int32_t[::1] ids, Words words not None, Words others not None, bint in_line, bint indent):
     """The text: 0 ends a line, id i is words[i], and ~i is others[i]. `indent` starts lines with a space."""
     cdef int64_t i, size = 0, length

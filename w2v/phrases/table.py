@@ -13,7 +13,8 @@ from w2v.corpus.options import PREPROCESSING, CorpusOptions
 from w2v.corpus.text import Corpus, Text
 from w2v.errors import InputError
 from w2v.events import Progress, Reading, ignore
-from w2v.io.inputs import PathLike, split_words
+from w2v.io.inputs import PathLike
+from w2v.io.lines import split_words
 from w2v.io.outputs import committing, open_output
 from w2v.io.rows import Row, number, read_rows
 from w2v.parallel import thread_limit
