@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 import w2v
 from helpers import shell, write
-from w2v.transform.embed import embed_corpus
 
 pytestmark = pytest.mark.filterwarnings("error::w2v.W2VWarning")
 
@@ -70,10 +69,10 @@ def test_a_table_keeps_its_ids_and_its_empty_rows():
     write(
         "events.jsonl", '{"user": "u", "item": "a"}\n{"user": "w", "item": "b"}\n{"user": "u", "item": "b"}\n'
     )
-    users = embed_corpus(w2v.load("v"), "events.jsonl", field="item", group_by="user", pool="sum")
+    users = w2v.embed_corpus(w2v.load("v"), "events.jsonl", field="item", group_by="user", pool="sum")
     assert users[["u", "w"]].tolist() == [[1, 1], [0, 1]]
     with pytest.raises(w2v.InputError, match="document 3 repeats the id 'u'"):
-        embed_corpus(w2v.load("v"), "events.jsonl", field="item", id_field="user")
+        w2v.embed_corpus(w2v.load("v"), "events.jsonl", field="item", id_field="user")
 
 
 @given(st.lists(st.lists(st.sampled_from([*WORDS, *" ,«_\r\t\xa0\udcff\x00İ", "</s>", "LOS"])).map("".join)))
