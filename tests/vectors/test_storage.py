@@ -46,12 +46,13 @@ def test_every_way_of_reading_agrees(mapped):
     np.testing.assert_allclose(table.sums(rows, np.array([1, 0, 3]), weights), expected, atol=1e-5)
 
 
-def test_every_finite_float16_is_widened_exactly():
+@pytest.mark.parametrize("size", [4, 16])  # below and above a vector register's width
+def test_every_finite_float16_is_widened_exactly(size):
     halves = np.arange(1 << 16, dtype=np.uint16).view(np.float16)
-    table = Table(halves.view(np.uint8), np.arange(0, 1 << 17, 32), 16, dtype=np.float16)
+    table = Table(halves.view(np.uint8), np.arange(0, 1 << 17, 2 * size), size, dtype=np.float16)
     is_finite = np.isfinite(halves)
     assert table.values().ravel()[is_finite].tobytes() == halves[is_finite].astype(np.float32).tobytes()
-    np.testing.assert_array_equal(np.isfinite(table.norms), is_finite.reshape(-1, 16).all(axis=1))
+    np.testing.assert_array_equal(np.isfinite(table.norms), is_finite.reshape(-1, size).all(axis=1))
 
 
 @pytest.mark.parametrize("change", ["cut", "overwritten"])

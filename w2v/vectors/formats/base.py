@@ -16,6 +16,7 @@ from w2v.io.inputs import BLOCK_BYTES, PathLike, Source, reading
 from w2v.io.outputs import open_output, scratch_file
 from w2v.limits import MAX_SIZE
 from w2v.parallel import ordered_map
+from w2v.vectors.formats.scan import pack_words
 from w2v.vectors.storage.mapping import MappedFile
 from w2v.vectors.storage.table import Table
 from w2v.vectors.subwords import Subwords
@@ -68,9 +69,10 @@ class Parsed:
     def __init__(
         self, table: Table, text: Bytes | bytes | bytearray = b"", spans: Numbers | None = None
     ) -> None:
-        self.table, self.text = table, np.frombuffer(text, np.uint8)
-        self.spans = np.zeros((len(table), 2), np.int64) if spans is None else spans
-        self.first_not_finite = table.first_not_finite()  # here, on the thread that has the rows in its cache
+        spans = np.zeros((len(table), 2), np.int64) if spans is None else spans
+        # Done here, on the thread that has the rows in its cache, and not on the one that indexes the words.
+        self.table, self.first_not_finite = table, table.first_not_finite()
+        self.text, self.spans, self.has_line_feed = pack_words(np.frombuffer(text, np.uint8), spans)
 
     @classmethod
     def of(cls, table: Table, words: Sequence[bytes]) -> Self:

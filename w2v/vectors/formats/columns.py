@@ -1,9 +1,8 @@
 """Which columns of a table hold the word and the vector. CSV, JSON Lines and Parquet share these rules."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from statistics import mode
 from typing import Literal, NamedTuple
 
 from w2v.errors import InputError
@@ -41,7 +40,8 @@ def kind_of_cells(cells: Iterable[bytes]) -> Kind:
     kinds = [kind_of_cell(cell) for cell in cells if cell]
     if not kinds:
         return "other"
-    kind: Kind = mode("decimal" if kind == "integer" else kind for kind in kinds)
+    votes = Counter[Kind]("decimal" if kind == "integer" else kind for kind in kinds)
+    [(kind, _)] = votes.most_common(1)
     return "integer" if kind == "decimal" and "decimal" not in kinds else kind
 
 

@@ -107,18 +107,18 @@ def parse_blocks(
 ) -> Iterator[Parsed]:
     """Runs `parse` on all threads. `fault` says what is wrong with the line that starts its argument."""
 
-    def run(block: bytearray) -> tuple[Parsed, int, int]:
+    def run(block: bytearray) -> tuple[bytearray, Parsed, int, int]:
         block += PADDING
         spans, rows, lines, bad = parse(block)
-        return Parsed(Table.of(rows), block, spans), lines, bad
+        return block, Parsed(Table.of(rows), block, spans), lines, bad
 
     line = 1 + len(file.head[text_start(file.head) : start].splitlines())
-    for parsed, lines, bad in ordered_map(run, blocks):
+    for block, parsed, lines, bad in ordered_map(run, blocks):
         yield parsed  # first, because a limit may end the reading before the bad line
         line += lines
         if bad >= 0:
-            raise InputError(f"{file.name}, line {line}: {fault(parsed.text[bad:].tobytes())}")
-        if int(parsed.text[-len(PADDING) - 1]) not in b'\r\n \t"':  # only the last block can end so
+            raise InputError(f"{file.name}, line {line}: {fault(bytes(block[bad:]))}")
+        if block[-len(PADDING) - 1] not in b'\r\n \t"':  # only the last block can end so
             warnings.warn(f"{file.name} has no final line end; was it cut off?", W2VWarning, stacklevel=2)
 
 

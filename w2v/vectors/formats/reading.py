@@ -14,7 +14,6 @@ from w2v.limits import MAX_WORDS, check_choice, check_range
 from w2v.vectors.formats.base import Content, Parsed, VectorInput
 from w2v.vectors.formats.recognise import by_magic, recognise
 from w2v.vectors.formats.registry import FORMATS, READABLE
-from w2v.vectors.formats.scan import with_line_feeds
 from w2v.vectors.formats.word_lists import with_words, word_list_path
 from w2v.vectors.storage.table import Table
 from w2v.vectors.subwords import Subwords
@@ -85,13 +84,13 @@ class VectorFile:
 
         if parsed.first_not_finite is not None and parsed.first_not_finite < len(table):
             raise fault(parsed.first_not_finite, "holds NaN or an infinite length")
-        is_skipped = with_line_feeds(parsed.text, spans)
+        is_skipped = parsed.has_line_feed[: len(spans)]
         for row in np.flatnonzero(is_skipped).tolist():
             if b"\n" in word(row).rstrip(b"\n"):  # a binary row that is too long runs into the next word
                 raise fault(
                     row, f"has a line feed in its word: it is damaged, or its size is not {self.size}"
                 )
-        is_skipped |= spans[:, 0] == spans[:, 1]
+        is_skipped = is_skipped | (spans[:, 0] == spans[:, 1])
         if is_skipped.any():
             self._first_skipped = self._first_skipped or rows_before + int(is_skipped.argmax()) + 1
             self._skipped += int(is_skipped.sum())

@@ -97,9 +97,9 @@ def scan_binary(const uint8_t[::1] data, int64_t at, int64_t size, int64_t most,
             count, at = count + 1, end + 1 + 4 * size
             # Each row's place depends on the last, so guess where a later one begins, with words of 8 bytes.
             guess = min(at + AHEAD * (4 * size + 10), length - 1)
-            prefetch(&data[guess])
             prefetch(&data[guess] - 32)
             prefetch(&data[guess] + 32)
+            prefetch(&data[guess] + 96)
     return result[:count], at
 
 
@@ -118,13 +118,22 @@ def scan_entries(const uint8_t[::1] data, int64_t at, int64_t most, int64_t entr
     return result[:count], at
 
 
-def with_line_feeds(const uint8_t[::1] text, const int64_t[:, ::1] spans):
-    """Whether each text[start:end] holds a line feed."""
-    result = np.zeros(spans.shape[0], np.bool_)
-    cdef uint8_t[::1] found = result.view(np.uint8)
-    cdef int64_t i
+def pack_words(const uint8_t[::1] text, const int64_t[:, ::1] spans):
+    """Each text[start:end] side by side; their new spans; and whether each holds a line feed."""
+    cdef int64_t i, at = 0, length = 0, count = spans.shape[0]
+    for i in range(count):
+        length += spans[i, 1] - spans[i, 0]
+    results = np.empty(length, np.uint8), np.empty((count, 2), np.int64), np.zeros(count, np.bool_)
+    cdef uint8_t[::1] packed = results[0], has_line_feed = results[2].view(np.uint8)
+    cdef int64_t[:, ::1] new_spans = results[1]
+    cdef int64_t source
     with nogil:
-        for i in range(spans.shape[0]):
-            prefetch(&text[spans[min(i + AHEAD, spans.shape[0] - 1), 0]])
-            found[i] = memchr(&text[spans[i, 0]], LINE_FEED, spans[i, 1] - spans[i, 0]) != NULL
-    return result
+        for i in range(count):
+            prefetch(&text[spans[min(i + AHEAD, count - 1), 0]])
+            new_spans[i, 0] = at
+            for source in range(spans[i, 0], spans[i, 1]):
+                packed[at] = text[source]
+                has_line_feed[i] |= packed[at] == LINE_FEED
+                at += 1
+            new_spans[i, 1] = at
+    return results

@@ -1,7 +1,7 @@
 """Loops over rows of float32, float16 or int8 values that lie at any byte offsets. Results are float32."""
 
 from libc.math cimport INFINITY, sqrtf
-from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t
 from libc.string cimport memcpy
 
 from w2v.kernel cimport Kernel, active, prefetch
@@ -9,7 +9,6 @@ from w2v.kernel cimport Kernel, active, prefetch
 import numpy as np
 
 cdef enum:  # bytes a value
-    INT8 = 1
     FLOAT16 = 2
     FLOAT32 = 4
 
@@ -17,49 +16,42 @@ cdef enum:
     AHEAD = 8  # rows between fetching one and using it
     CACHE_LINE = 64
 
+cdef extern from "widen.h" nogil:
+    ctypedef void (*Widen "w2v_widen")(
+        const uint8_t *row, int size, int width, float factor, bint adds, float *out
+    ) noexcept nogil
+    Widen best_widen "w2v_best_widen"()
 
-cdef inline float value_at(const uint8_t *row, int64_t column, int width) noexcept nogil:
-    """Without branches once `width` is a constant, so that the compiler vectorises the caller's loop."""
-    cdef float value
-    cdef int16_t half
-    cdef uint32_t bits
-    if width == INT8:
-        return <int8_t>row[column]
-    if width == FLOAT32:
-        memcpy(&value, row + 4 * column, 4)
-        return value
-    # Move the sign, exponent and fraction to a float's places. The exponents' biases differ by 112.
-    # Infinity and NaN come out as 65,536 or more, above any finite float16.
-    memcpy(&half, row + 2 * column, 2)
-    bits = (<uint32_t>half << 13) & 0x8FFFE000u
-    memcpy(&value, &bits, 4)
-    return value * <float>5192296858534827628530496329220096.0
+cdef Widen widen = best_widen()
 
 
-cdef inline void widen(const uint8_t *row, int size, int width, float factor, float *out) noexcept nogil:
-    cdef int64_t j
-    if width == FLOAT32:
-        for j in range(size):
-            out[j] = value_at(row, j, FLOAT32) * factor
-    elif width == FLOAT16:
-        for j in range(size):
-            out[j] = value_at(row, j, FLOAT16) * factor
-    else:
-        for j in range(size):
-            out[j] = value_at(row, j, INT8) * factor
+cdef inline void fetch_row(const uint8_t *row, int64_t length) noexcept nogil:
+    cdef int64_t line
+    for line in range(length // CACHE_LINE + 1):
+        prefetch(row + CACHE_LINE * line)
 
 
-cdef inline void add(const uint8_t *row, int size, int width, float factor, float *total) noexcept nogil:
-    cdef int64_t j
-    if width == FLOAT32:
-        for j in range(size):
-            total[j] += value_at(row, j, FLOAT32) * factor
-    elif width == FLOAT16:
-        for j in range(size):
-            total[j] += value_at(row, j, FLOAT16) * factor
-    else:
-        for j in range(size):
-            total[j] += value_at(row, j, INT8) * factor
+def select(const int64_t[:] rows, const int64_t[::1] offsets, const float[::1] norms, const float[::1] scales):
+    """Those rows of the three arrays; the last two may be None.
+
+    NumPy would give up the GIL for each, and a search's threads then spend a tenth of their time waiting for it.
+    """
+    cdef int64_t i, row, count = rows.shape[0]
+    offset_array = np.empty(count, np.int64)
+    norm_array = None if norms is None else np.empty(count, np.float32)
+    scale_array = None if scales is None else np.empty(count, np.float32)
+    cdef int64_t[::1] new_offsets = offset_array
+    cdef float[::1] new_norms = norm_array, new_scales = scale_array
+    for i in range(count):
+        row = rows[i] + offsets.shape[0] if rows[i] < 0 else rows[i]
+        if not 0 <= row < offsets.shape[0]:
+            raise IndexError(rows[i])
+        new_offsets[i] = offsets[row]
+        if norms is not None:
+            new_norms[i] = norms[row]
+        if scales is not None:
+            new_scales[i] = scales[row]
+    return offset_array, norm_array, scale_array
 
 
 def gather(
@@ -77,10 +69,18 @@ def gather(
     cdef int64_t i
     with nogil:
         for i in range(offsets.shape[0]):
+            fetch_row(&data[offsets[min(i + AHEAD, offsets.shape[0] - 1)]], size * width)
             factor = 1 / divisors[i] if divisors is not None and divisors[i] else 1
             if scales is not None:
                 factor *= scales[i]
-            widen(&data[offsets[i]], size, width, factor, &rows[i, 0])
+            widen(&data[offsets[i]], size, width, factor, False, &rows[i, 0])
+    return result
+
+
+def gather_one(const uint8_t[::1] data, int64_t offset, int size, int width, float scale):
+    result = np.empty(size, np.float32)
+    cdef float[::1] row = result
+    widen(&data[offset], size, width, scale, False, &row[0])
     return result
 
 
@@ -97,7 +97,7 @@ def measure(const uint8_t[::1] data, const int64_t[::1] offsets, int size, int w
             if width == FLOAT32:
                 norms[i] = sqrtf(kernel.squared_length(row, size))
                 continue
-            widen(row, size, width, 1, &widened[0])
+            widen(row, size, width, 1, False, &widened[0])
             norms[i] = sqrtf(kernel.squared_length(&widened[0], size))
             if width == FLOAT16 and norms[i] >= 65536 and not are_finite_halves(row, size):
                 norms[i] = INFINITY
@@ -125,14 +125,11 @@ def sum_groups(
     """The sum of the first counts[0] rows, of the next counts[1], and so on. `weights` may be None."""
     result = np.zeros((counts.shape[0], size), np.float32)
     cdef float[:, ::1] sums = result
-    cdef const uint8_t *later
-    cdef int64_t i, line, at = 0
+    cdef int64_t i, at = 0
     with nogil:
         for i in range(counts.shape[0]):
             for _ in range(counts[i]):
-                later = &data[offsets[min(at + AHEAD, offsets.shape[0] - 1)]]
-                for line in range(size * width // CACHE_LINE + 1):
-                    prefetch(later + CACHE_LINE * line)
-                add(&data[offsets[at]], size, width, 1 if weights is None else weights[at], &sums[i, 0])
+                fetch_row(&data[offsets[min(at + AHEAD, offsets.shape[0] - 1)]], size * width)
+                widen(&data[offsets[at]], size, width, 1 if weights is None else weights[at], True, &sums[i, 0])
                 at += 1
     return result

@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from w2v.arrays import Bytes, Floats, Numbers, Selection
 from w2v.vectors.storage.mapping import MappedFile
-from w2v.vectors.storage.rows import gather, measure, sum_groups
+from w2v.vectors.storage.rows import gather, gather_one, measure, select, sum_groups
 
 __all__ = ["Floats", "Numbers", "Selection", "Table", "normalise_rows"]
 
@@ -86,14 +86,13 @@ class Table:
 
     def __getitem__(self, rows: Selection) -> Self:
         """Those rows, still in place. They may repeat."""
+        if isinstance(rows, np.ndarray) and rows.dtype == np.int64:
+            offsets, norms, scales = select(rows, self.offsets, self._norms, self._scales)
+        else:
+            offsets = np.ascontiguousarray(self.offsets[rows])
+            norms, scales = _select(self._norms, rows), _select(self._scales, rows)
         return type(self)(
-            self.data,
-            np.ascontiguousarray(self.offsets[rows]),
-            self.size,
-            _select(self._norms, rows),
-            dtype=self.dtype,
-            scales=_select(self._scales, rows),
-            mapping=self._mapping,
+            self.data, offsets, self.size, norms, dtype=self.dtype, scales=scales, mapping=self._mapping
         )
 
     def __getstate__(self) -> dict[str, Any]:
@@ -116,10 +115,10 @@ class Table:
         return int(bad[0]) if len(bad) else None
 
     def row(self, number: int) -> Floats:
-        rows = slice(number, number + 1)
-        scales = _select(self._scales, rows)
-        vector = gather(self.data, self.offsets[rows], self.size, self.dtype.itemsize, scales, None)
-        return self._checked(vector).reshape(self.size)
+        scale = 1 if self._scales is None else self._scales.item(number)
+        return self._checked(
+            gather_one(self.data, self.offsets.item(number), self.size, self.dtype.itemsize, scale)
+        )
 
     def values(self) -> Floats:
         """A new matrix."""
