@@ -1,9 +1,11 @@
 import threading
+from types import SimpleNamespace
 
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from w2v import parallel
+from w2v.blas import BlasThreads
 
 
 @pytest.mark.parametrize(
@@ -71,3 +73,20 @@ def test_overlapping_calls_restore_the_hosts_blas(container):
             other.join()
             assert blas_threads() == {2}
         assert blas_threads() == {3}
+
+
+def test_a_blas_with_a_setting_for_each_thread(container, monkeypatch):
+    class Mkl(threading.local):
+        internal_api, num_threads = "mkl", 8
+
+        def set_num_threads(self, threads):
+            self.num_threads = threads
+
+    mkl = Mkl()
+    controller = SimpleNamespace(select=lambda user_api: SimpleNamespace(lib_controllers=[mkl]))
+    monkeypatch.setattr("threadpoolctl.ThreadpoolController", lambda: controller)
+    monkeypatch.setattr(parallel, "_blas", BlasThreads())
+    with parallel.thread_limit(3):
+        assert mkl.num_threads == 3
+        assert set(parallel.ordered_map(lambda _: mkl.num_threads, range(9))) == {1}
+    assert mkl.num_threads == 8

@@ -1,14 +1,13 @@
 """Threads for work that releases the GIL, and the limit on their number."""
 
-import sys
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from w2v.blas import BlasThreads
 from w2v.io.system import usable_cores as usable_cores
 from w2v.io.system import usable_memory as usable_memory
 from w2v.io.system import visible_cores
@@ -21,6 +20,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
+_blas = BlasThreads()
 
 
 @contextmanager
@@ -51,52 +51,6 @@ def thread_count(threads: int | None = None) -> int:
 def one_blas_thread() -> AbstractContextManager[None]:
     """For matrix products that already run on threads of our own."""
     return _blas.limited_to(1)
-
-
-class _BlasThreads:
-    """BLAS has one setting for the whole process. While calls overlap, their lowest limit holds,
-    and the last to end restores the host program's setting."""
-
-    def __init__(self) -> None:
-        self.lock = threading.RLock()  # the garbage collector may close a generator while it is held
-        self.limits: list[int] = []
-        self.libraries: list[Any] = []
-        self.module_count = 0
-        self.host_threads: dict[str, int] = {}  # by library file
-
-    @contextmanager
-    def limited_to(self, threads: int) -> Iterator[None]:
-        try:
-            with self.lock:
-                self.limits.append(threads)
-                self._find_libraries()
-                self._apply()
-            yield
-        finally:
-            with self.lock:
-                self.limits.remove(threads)
-                self._apply()
-
-    def _find_libraries(self) -> None:
-        if self.module_count != len(sys.modules):  # the search takes milliseconds, and only imports add any
-            import numpy  # noqa: F401 (it loads its BLAS)
-            from threadpoolctl import ThreadpoolController
-
-            self.libraries = ThreadpoolController().select(user_api="blas").lib_controllers
-            self.module_count = len(sys.modules)
-
-    def _apply(self) -> None:
-        for library in self.libraries:
-            host_threads = self.host_threads.setdefault(library.filepath, library.num_threads)
-            library.set_num_threads(min([host_threads, *self.limits]))
-            # Since threadpoolctl 3.8, the thread that sets OpenBLAS shuts out all others until it lets go.
-            if let_go := getattr(library, "clear_controlling_thread", None):
-                let_go()
-        if not self.limits:
-            self.host_threads.clear()
-
-
-_blas = _BlasThreads()
 
 
 def ordered_map(
@@ -133,7 +87,11 @@ def thread_pool(threads: int) -> "ThreadPoolExecutor":
     """A pool whose threads keep the caller's `thread_limit`."""
     from concurrent.futures import ThreadPoolExecutor  # --help need not wait for it
 
-    return ThreadPoolExecutor(threads, initializer=_limit.set, initargs=(_limit.get(),))
+    def start(limit: int | None) -> None:
+        _limit.set(limit)
+        _blas.limit_pool_thread()
+
+    return ThreadPoolExecutor(threads, initializer=start, initargs=(_limit.get(),))
 
 
 @contextmanager

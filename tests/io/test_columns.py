@@ -117,6 +117,7 @@ def test_words_that_look_like_something_else(rows, layout):
     [
         ("a,b,1\nc,d,\ne,f,2\n", "line 2: expected two words and a rating"),
         ("word1,word2,score\na,b,high\n", "line 2: expected two words and a rating"),
+        ("word2,score\na,1\nb,2\n", "line 1: expected two columns of words"),
         ("a,b\n,d\ne,f\n", "line 2: expected two words"),
         ("a b\nnew york ny\ne f\n", "line 2: more than two words"),
         ("cat,gato,gata\ndog,perro,perra\n", "line 1: more than two words"),
@@ -136,6 +137,7 @@ def test_a_skipped_title_is_named():
     ("top", "layout"),
     [
         ("", "{a} {b} #tag"),
+        ("", "{a}\xa0{b}\xa0#tag"),
         (",word,related1,related2", "{n},{a},{b},#tag"),
         ("", "{n}\t{a}\t{b}\t#tag"),
         ("A lexicon\nword;pos;synonym;synonym 2", "{a};noun;{b}\xa0;#tag;;"),

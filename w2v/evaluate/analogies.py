@@ -88,7 +88,7 @@ def read_questions(path: PathLike, encoding: str = "utf-8", errors: str = "stric
         encoding = "utf-8"
     sections: Questions = []
     for row in read_cells(path, encoding, errors):
-        words = [cell for cell in row.cells if cell]
+        words = row.cells if all(row.cells) else list(filter(None, row.cells))
         if words[0] == ":" or (words[0].startswith(":") and len(words) != 4):
             sections.append((" ".join(words)[1:].strip(), []))
         elif len(words) == 4:

@@ -1,6 +1,5 @@
 """Reads small tables of words. `_Table` finds their titles, header and columns, for every kind of table."""
 
-import re
 import warnings
 from collections import Counter
 from itertools import pairwise
@@ -17,7 +16,6 @@ SAMPLED_ROWS = 1000  # enough to tell what a column holds
 MOST_COLUMNS = 100  # that are looked at; a line of a lexicon may have thousands of words
 MOST_TAGS = 50  # a tag set is closed and small: the Penn Treebank's has 45
 PADDING = " \xa0\u2007\u202f\u3000\u200b\ufeff"  # what pasting from a web page leaves around a cell
-PADDED = re.compile(f"[{PADDING[1:]}]")
 
 
 class Pair(NamedTuple):
@@ -53,9 +51,12 @@ def read_lexicon(path: PathLike, encoding: str = "utf-8", errors: str = "strict"
 def read_cells(path: PathLike, encoding: str, errors: str) -> list[Row]:
     """The rows, without invisible padding around their cells. A cell of nothing else is a word."""
     rows = read_rows(path, encoding, errors)
-    for row in rows:
-        if not (text := "".join(row.cells)).isascii() and PADDED.search(text):
+    text = "".join(["".join(row.cells) for row in rows])
+    if any(blank in text for blank in PADDING.strip(" ")):
+        for row in rows:
             row.cells[:] = [cell.strip(PADDING) or cell for cell in row.cells]
+            if len(row.cells) == 1 and not row.is_delimited:  # its spaces may all be no-break ones
+                row.cells[:] = row.cells[0].split() or row.cells
     return rows
 
 
@@ -111,16 +112,21 @@ class _Table:
         rating = self._rating_column(first, second) if rated else None
         unexplained = [] if rating else self._unexplained_columns(first, second)
         known_width = len(self.columns) if rating else self.width
+        is_plain = (first.at, second.at, rating) == (0, 1, None)
         pairs = []
         for at, row in enumerate(self.rows):
+            cells = row.cells
+            if len(cells) == 2 and cells[0] and is_plain:  # nearly every row of a long dictionary
+                pairs.append(Pair(cells[0], cells[1]))
+                continue
             value = number(row.cell(rating.at)) if rating else None
             pair = Pair(row.cell(first.at), row.cell(second.at), value)
-            extra = [row.cell(column) for column in unexplained] if unexplained else []
+            extra = [row.cell(column) for column in unexplained]
             if not row.is_delimited:
-                extra += row.cells[known_width:]
+                extra += cells[known_width:]
             if not (pair.first and pair.second) or (rating and value is None):
                 fault = f"expected two words{' and a rating' if rating else ''}, but found {row}"
-            elif extra and any(cell and number(cell) is None for cell in extra):
+            elif any(cell and number(cell) is None for cell in extra):
                 fault = (
                     "more than two words; give each pair a line and join phrases with _, "
                     "or add a header that names two columns word1 and word2"
@@ -236,6 +242,8 @@ class _Table:
             del open_to_words[0]
         kinds = named, untagged, text, open_to_words, self.columns
         first, second = next(kind for kind in kinds if len(kind) >= 2)[:2]
+        if self.header and Heading.RATING in (first.heading, second.heading):
+            raise InputError(f"{self.header.place}: expected two columns of words, but found {self.header}")
         if names_second_word(first.name) and not names_second_word(second.name):
             return [second, first]
         passed_over = [column for column in filled if column.at < second.at and column is not first]

@@ -12,6 +12,7 @@ from w2v.io.inputs import PathLike, display_name
 from w2v.io.lines import line_batches, split_words
 
 SEPARATORS = "\t;,|"  # the first that most lines hold is the table's
+SAMPLED_LINES = 1000  # enough to tell which that is
 LONGEST_CELL = 100  # lines: beyond that, a quote that is still open was never meant to be closed
 
 # A comment, Excel's hint at the separator, or only empty cells.
@@ -39,11 +40,15 @@ def read_rows(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -
     lines = [
         (f"{name}, line {at}", line.rstrip(" \t"))  # a tab at the start follows an empty cell
         for at, line in enumerate(chain.from_iterable(line_batches(path, encoding, errors)), 1)
-        if not NOT_A_ROW.match(line)
+        if line[:4].isalpha() or not NOT_A_ROW.match(line)  # the first test is only quicker
     ]
     if not lines:
         raise InputError(f"{name} holds no rows")
-    return list(_split(lines, _separator([line.lstrip(" \t") for _, line in lines])))
+    step = len(lines) // SAMPLED_LINES + 1
+    separator = _separator([line.lstrip(" \t") for _, line in lines[::step]])
+    if separator is None:
+        return [Row(place, _split_at_spaces(line), False) for place, line in lines]
+    return list(_split(lines, separator))
 
 
 def number(cell: str) -> float | None:
@@ -65,12 +70,12 @@ def _separator(lines: list[str]) -> str | None:
     return None
 
 
-def _split(lines: list[tuple[str, str]], separator: str | None) -> Iterator[Row]:
+def _split(lines: list[tuple[str, str]], separator: str) -> Iterator[Row]:
     at = 0
     while at < len(lines):
         place, line = lines[at]
         taken = 1
-        if separator is None or separator not in line:
+        if separator not in line:
             yield Row(place, _split_at_spaces(line), is_delimited=False)
         else:
             if '"' in line:
