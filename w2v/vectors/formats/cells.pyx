@@ -37,6 +37,14 @@ cdef inline Cell find_cell(uint8_t *start, uint8_t *stop, uint8_t delimiter) noe
     return Cell(start, at, at, False)
 
 
+cdef inline Cell without_padding(Cell cell) noexcept nogil:
+    while not cell.is_quoted and cell.start < cell.end and cell.start[0] == 32:
+        cell.start += 1
+    while not cell.is_quoted and cell.start < cell.end and (cell.end - 1)[0] == 32:
+        cell.end -= 1
+    return cell
+
+
 cdef inline uint8_t *undouble_quotes(Cell cell) noexcept nogil:
     """In place. Returns the cell's new end."""
     cdef uint8_t *out = cell.start
@@ -49,7 +57,7 @@ cdef inline uint8_t *undouble_quotes(Cell cell) noexcept nogil:
 
 cdef inline const uint8_t *skip_filler(const uint8_t *at, const uint8_t *end) noexcept nogil:
     """Past what stands around the numbers of a list, as JSON, NumPy and PostgreSQL write one."""
-    while at < end and at[0] in b" ,[]{}()\r\n":
+    while at < end and at[0] in b" ,[]{}\r\n":
         at += 1
     return at
 
@@ -131,6 +139,7 @@ def parse_cells(uint8_t[::1] text, int64_t length, uint8_t delimiter, int64_t wo
                 if not is_good or filled < size or column <= word_column:
                     bad = line - &text[0]
                     break
+                word = without_padding(word)
                 spans[count, 0], spans[count, 1] = word.start - &text[0], undouble_quotes(word) - &text[0]
                 count += 1
             line, lines = <uint8_t *>next_line(at), lines + 1

@@ -24,7 +24,7 @@ class Columns(NamedTuple):
 
 
 def list_items(cell: bytes) -> list[bytes]:
-    return re.findall(rb"[^ ,\[\]{}()\r\n]+", cell)
+    return re.findall(rb"[^ ,\[\]{}\r\n]+", cell)
 
 
 def kind_of_cell(cell: bytes) -> Kind:

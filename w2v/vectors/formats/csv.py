@@ -152,17 +152,18 @@ def _with_points(cells: Iterable[bytes], delimiter: int) -> Iterable[bytes]:
 
 def _is_header(cells: list[bytes], kinds: list[Kind], delimiter: int) -> bool:
     """Names above the numbers; or 0, 1, 2, as a data frame calls columns that have no name."""
-    if not {"integer", "decimal", "list"} & set(kinds[1:]):
+    if "list" not in kinds and not {"integer", "decimal"} & set(kinds[1:]):
         return False
-    own_kinds = list(map(kind_of_cell, _with_points(cells, delimiter)))
-    if "decimal" in own_kinds or "list" in own_kinds:
+    cells = list(_with_points(cells, delimiter))
+    if "list" in map(kind_of_cell, cells):
         return False
-    numbers = [cell.strip() for cell, kind in zip(cells, own_kinds, strict=True) if kind == "integer"]
+    numbers = [float(cell) for cell in cells if kind_of_cell(cell) != "text"]
     if not numbers:
         return len(kinds) - len(cells) in (0, 1)
-    from_zero, from_one = ([b"%d" % (base + at) for at in range(len(numbers))] for base in (0, 1))
+    from_zero, from_one = list(range(len(numbers))), list(range(1, len(numbers) + 1))
     is_known = cells[0].decode(errors="replace").lower() in WORD_NAMES | ID_NAMES | ROW_NUMBER_NAMES
-    is_unlike_a_vector = numbers == from_zero and len(numbers) > 1 and "decimal" in kinds
+    is_counting = numbers == from_zero and len(numbers) > 1 and "decimal" in kinds
+    is_unlike_a_vector = is_counting and "decimal" not in map(kind_of_cell, cells)
     if delimiter == SPACE:
         return is_known and is_unlike_a_vector
     return is_unlike_a_vector or (is_known and numbers in (from_zero, from_one))

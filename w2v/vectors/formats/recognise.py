@@ -37,7 +37,7 @@ def refuse_other_kinds(file: VectorInput) -> None:
 
 
 def recognise(file: VectorInput, has_word_list: bool = False) -> str:
-    """A suffix counts only where the content cannot decide: in a file of nothing but numbers."""
+    """A suffix counts only where the content cannot decide, as in a file of nothing but numbers."""
     if format := by_magic(file.source.head):
         return format
     refuse_other_kinds(file)
@@ -54,8 +54,9 @@ def recognise(file: VectorInput, has_word_list: bool = False) -> str:
         return "glove"
     if _lacks_words(file.head):
         return "tsv"
-    layout = FORMATS["csv"].module.find_layout(file)
-    return "csv" if layout and not layout.is_plain else "glove"
+    if layout := FORMATS["csv"].module.find_layout(file):
+        return "glove" if layout.is_plain else "csv"
+    return "csv" if file.source.suffix == ".csv" and not count_values(first) else "glove"
 
 
 def _word2vec_format(head: bytes) -> str | None:
