@@ -70,10 +70,11 @@ def test_the_result_is_the_clean_files(reader, vectors):
         assert result("".join(";".join(f'"{field}"' for field in row) + ";\n" for row in rows)) == expected
 
 
-def test_a_listed_word_matches_exactly_first():
+def test_a_listed_word_matches_exactly_where_case_tells_words_apart():
     w2v.Vectors(["Apple", "PEAR", "apple", "Pear"], [[1], [2], [3], [4]]).save("v.bin")
-    w2v.convert("v.bin", "out.glove", words=["apple", "pear"])
-    assert Path("out.glove").read_text() == "PEAR 2\napple 3\n"
+    with pytest.warns(w2v.W2VWarning, match="'pear'"):
+        w2v.convert("v.bin", "out.glove", words=["apple", "pear"])
+    assert Path("out.glove").read_text() == "apple 3\n"
 
 
 def test_a_doubtful_first_row_is_named():

@@ -83,6 +83,7 @@ def test_pairs_that_cannot_be_scored(text, message):
         w2v.similarity(ROYALS, write("pairs", text))
 
 
+@pytest.mark.filterwarnings("ignore::w2v.W2VWarning")
 def test_embed():
     vectors = w2v.Vectors(["new", "york", "New_York", "new_york_city_hall", "city"], np.eye(5))
     lines = ["new york city", "", "unknown", "New  York city hall\n"]

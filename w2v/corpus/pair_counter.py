@@ -28,7 +28,8 @@ UNSCRAMBLE = pow(SCRAMBLE, -1, 1 << 64)
 
 
 def pair_keys(first: NDArray[np.int32], second: NDArray[np.int32]) -> Keys:
-    return first.astype(np.uint64) << np.uint64(32) | second.astype(np.uint64)
+    keys: Keys = first.astype(np.uint64) << np.uint64(32) | second.astype(np.uint64)
+    return keys
 
 
 def split_keys(keys: Keys) -> tuple[Numbers, Numbers]:
