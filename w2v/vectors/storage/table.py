@@ -11,8 +11,6 @@ from w2v.arrays import Bytes, Floats, Numbers, Selection
 from w2v.vectors.storage.mapping import MappedFile
 from w2v.vectors.storage.rows import gather, gather_one, measure, select, sum_groups
 
-__all__ = ["Floats", "Numbers", "Selection", "Table", "normalise_rows"]
-
 INT8_PEAK = 127
 
 
@@ -35,7 +33,7 @@ class Table:
     ) -> None:
         """For the formats, which know where rows lie. Row i is scales[i] times the values at offsets[i]."""
         self.size, self.dtype = size, np.dtype(dtype)
-        self.data, self.offsets, self._norms, self._scales, self._mapping = (
+        self._data, self._offsets, self._norms, self._scales, self._mapping = (
             data,
             offsets,
             norms,
@@ -67,12 +65,12 @@ class Table:
             if table._scales is not None:
                 scales.append(table._scales)
             if first._mapping:
-                offsets.append(table.offsets)
+                offsets.append(table._offsets)
             else:
                 offsets.append(len(copied) + np.arange(len(table)) * first._row_bytes)
                 copied += table.stored()[0].data
         return cls(
-            first.data if first._mapping else np.frombuffer(copied, np.uint8),
+            first._data if first._mapping else np.frombuffer(copied, np.uint8),
             np.concatenate(offsets),
             first.size,
             np.concatenate(norms),
@@ -82,30 +80,30 @@ class Table:
         )
 
     def __len__(self) -> int:
-        return len(self.offsets)
+        return len(self._offsets)
 
     def __getitem__(self, rows: Selection) -> Self:
         """Those rows, still in place. They may repeat."""
         if isinstance(rows, np.ndarray) and rows.dtype == np.int64:
-            offsets, norms, scales = select(rows, self.offsets, self._norms, self._scales)
+            offsets, norms, scales = select(rows, self._offsets, self._norms, self._scales)
         else:
-            offsets = np.ascontiguousarray(self.offsets[rows])
+            offsets = np.ascontiguousarray(self._offsets[rows])
             norms, scales = _select(self._norms, rows), _select(self._scales, rows)
         return type(self)(
-            self.data, offsets, self.size, norms, dtype=self.dtype, scales=scales, mapping=self._mapping
+            self._data, offsets, self.size, norms, dtype=self.dtype, scales=scales, mapping=self._mapping
         )
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle or a deep copy holds each distinct row once, and nothing of a mapped file."""
-        _, firsts, places = np.unique(self.offsets, return_index=True, return_inverse=True)
+        _, firsts, places = np.unique(self._offsets, return_index=True, return_inverse=True)
         data = self[firsts].stored()[0].reshape(-1).view(np.uint8)
-        return vars(self) | {"data": data, "offsets": places * self._row_bytes, "_mapping": None}
+        return vars(self) | {"_data": data, "_offsets": places * self._row_bytes, "_mapping": None}
 
     @property
     def norms(self) -> Floats:
         """Measured at the first use, and then kept, also by selections."""
         if self._norms is None:
-            norms = self._checked(measure(self.data, self.offsets, self.size, self.dtype.itemsize))
+            norms = self._checked(measure(self._data, self._offsets, self.size, self.dtype.itemsize))
             with np.errstate(over="ignore", invalid="ignore"):  # see first_not_finite
                 self._norms = norms if self._scales is None else norms * np.abs(self._scales)
         return self._norms
@@ -117,7 +115,7 @@ class Table:
     def row(self, number: int) -> Floats:
         scale = 1 if self._scales is None else self._scales.item(number)
         return self._checked(
-            gather_one(self.data, self.offsets.item(number), self.size, self.dtype.itemsize, scale)
+            gather_one(self._data, self._offsets.item(number), self.size, self.dtype.itemsize, scale)
         )
 
     def values(self) -> Floats:
@@ -131,9 +129,9 @@ class Table:
     def matrix(self) -> Floats:
         """A read-only matrix. It is a copy, unless the rows already form one in memory."""
         is_float_memory = self._mapping is None and self._scales is None and self.dtype == np.float32
-        is_dense = len(self.data) == self._row_bytes * len(self) and (np.diff(self.offsets) > 0).all()
+        is_dense = len(self._data) == self._row_bytes * len(self) and (np.diff(self._offsets) > 0).all()
         if is_float_memory and is_dense:
-            matrix = self.data.view(np.float32).reshape(-1, self.size)
+            matrix = self._data.view(np.float32).reshape(-1, self.size)
         else:
             matrix = self.values()
         matrix.flags.writeable = False
@@ -149,7 +147,7 @@ class Table:
         if self._scales is not None:
             weights = self._scales[rows] if weights is None else self._scales[rows] * weights
         width = self.dtype.itemsize
-        return self._checked(sum_groups(self.data, self.offsets[rows], self.size, width, weights, counts))
+        return self._checked(sum_groups(self._data, self._offsets[rows], self.size, width, weights, counts))
 
     def stored(self, dtype: DTypeLike | None = None) -> tuple[NDArray[Any], Floats | None]:
         """A new matrix of `dtype`, by default the table's own; and each row's scale, if it has one.
@@ -157,7 +155,7 @@ class Table:
         Rounding to int8 gives each row's largest value the full range.
         """
         if dtype is None:
-            values = gather(self.data, self.offsets, self.size, self.dtype.itemsize, None, None)
+            values = gather(self._data, self._offsets, self.size, self.dtype.itemsize, None, None)
             return self._checked(values).astype(self.dtype, copy=False), self._scales
         values = self.values()
         if np.dtype(dtype) != np.int8:
@@ -172,7 +170,7 @@ class Table:
 
     def _gather(self, divisors: Floats | None) -> Floats:
         width = self.dtype.itemsize
-        return self._checked(gather(self.data, self.offsets, self.size, width, self._scales, divisors))
+        return self._checked(gather(self._data, self._offsets, self.size, width, self._scales, divisors))
 
     def _checked(self, result: Floats) -> Floats:
         """What was just read is valid only if the file has still not changed."""
