@@ -50,9 +50,8 @@ def test_a_suffix_that_promises_another_format_is_refused_before_any_work(suffix
 
 def test_the_c_name_writes_its_own_format_under_any_name():
     write("text", "a b c\n" * 9)
-    shell(
-        "word2vec -train text -output v.json -size 2; word2vec -train text -output v.parquet -size 2 -binary 1"
-    )
+    shell("word2vec -train text -output v.json -size 2")
+    shell("word2vec -train text -output v.parquet -size 2 -binary 1")
     assert [w2v.describe(name).format for name in ("v.json", "v.parquet")] == ["text", "binary"]
 
 
