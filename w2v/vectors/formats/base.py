@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
+from io import BufferedIOBase
 from itertools import chain
 from typing import IO, NamedTuple, Self, cast
 
@@ -28,7 +29,7 @@ BATCH_VALUES = 1 << 17  # as floats and as text, they stay in one core's cache
 
 
 class VectorInput:
-    """A file to read in one of three ways: by `head` and `pieces`, by `seekable`, or by `mapped`."""
+    """A file to read in one of three ways: by `head` and what follows, by `seekable`, or by `mapped`."""
 
     def __init__(self, source: Source, stack: ExitStack, in_place: bool = False) -> None:
         self.source, self.name, self._stack = source, source.name, stack
@@ -42,6 +43,11 @@ class VectorInput:
     def pieces(self, start: int = 0) -> Iterator[bytes]:
         """All the bytes from `start`, which lies in the head."""
         return chain([self.head[start:]], iter(self.source.read, b""))
+
+    def read_into(self, buffer: Bytes) -> int:
+        """The next bytes after the head, without a copy. Returns how many."""
+        with reading(self.name):
+            return cast(BufferedIOBase, self.source.stream).readinto(buffer.data)
 
     def seekable(self) -> IO[bytes]:
         """A packed or piped file is unpacked into a temporary one first."""

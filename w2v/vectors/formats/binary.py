@@ -1,7 +1,6 @@
 """word2vec's binary format: a header, and then each word, a space and its float32 values."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 
@@ -55,15 +54,16 @@ def _mapped_rows(file: VectorInput, header: Header) -> Iterator[Parsed]:
 
 
 def _streamed_rows(file: VectorInput, header: Header) -> Iterator[Parsed]:
-    rest, count = b"", 0
-    for piece in chain(filter(None, file.pieces(header.end)), [b""]):
-        data = np.frombuffer(rest + piece, np.uint8)
-        spans, end = scan_binary(data, 0, header.size, len(data), not piece)
+    rest, count, has_ended = np.frombuffer(file.head, np.uint8)[header.end :], 0, False
+    while not has_ended and len(rest) <= MAX_UNBROKEN_BYTES:
+        data = np.empty(len(rest) + BLOCK_BYTES, np.uint8)
+        data[: len(rest)] = rest
+        added = file.read_into(data[len(rest) :])
+        data, has_ended = data[: len(rest) + added], not added
+        spans, end = scan_binary(data, 0, header.size, len(data), has_ended)
         yield _parsed(file, data, spans, header)
-        rest, count = data[end:].tobytes(), count + len(spans)
-        if len(rest) > MAX_UNBROKEN_BYTES:
-            break
-    _check_end(rest, file.name, count, header)
+        rest, count = data[end:], count + len(spans)
+    _check_end(rest.tobytes(), file.name, count, header)
 
 
 def _parsed(file: VectorInput, data: Bytes, spans: Numbers, header: Header) -> Parsed:
