@@ -1,5 +1,6 @@
 """The phrases of one pass. A large corpus has millions, so they stay in arrays until they are asked for."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from w2v.arrays import Numbers
 from w2v.phrases.joining import Runs
+from w2v.phrases.scan import spell
 from w2v.words import Words
 
 
@@ -23,18 +25,19 @@ class FoundPhrases(NamedTuple):
     scores: NDArray[np.float64]
 
     def as_list(self) -> list[Phrase]:
-        """By falling score, and then in the order of their words."""
+        return [Phrase(tuple(text.split(" ")), count, score) for text, count, score in self.rows()]
+
+    def rows(self) -> Iterator[tuple[str, int, float]]:
+        """Each phrase's text, count and score: by falling score, and then in the order of the words."""
         ids, lengths = self.runs
-        used, places = np.unique(ids, return_inverse=True)
-        spellings = np.array([self.words[word] for word in used.tolist()], object)
-        ranks = spellings.argsort().argsort()
-        # A row of ranks for each phrase, padded with -1 so that a shorter one sorts first.
-        is_word = np.arange(lengths.max(initial=0)) < lengths[:, None]
-        table = np.full(is_word.shape, -1)
-        table[is_word] = ranks[places]
-        order = np.lexsort([*table.T[::-1], -self.scores])
-        words, ends = tuple(spellings[places]), np.cumsum(lengths)
-        columns = (column[order].tolist() for column in (ends - lengths, ends, self.occurrences, self.scores))
-        return [
-            Phrase(words[start:end], count, score) for start, end, count, score in zip(*columns, strict=True)
-        ]
+        # A line of ids for each phrase. 0 pads it, and sorts before every word.
+        table = np.zeros((len(lengths), lengths.max(initial=0) + 1), np.int32)
+        table[np.arange(table.shape[1]) < lengths[:, None]] = ids
+        used = sorted(np.flatnonzero(np.bincount(ids)).tolist(), key=self.words.__getitem__)
+        ranks = np.zeros(len(self.words), np.int32)
+        ranks[used] = np.arange(1, len(used) + 1)
+        order = np.lexsort([*ranks[table.T[::-1]], -self.scores])
+        lines = table[order][np.arange(table.shape[1]) <= lengths[order, None]]
+        text = str(spell(lines, self.words, self.words, False, False), "utf-8", "surrogateescape")
+        columns = text.split("\n")[:-1], self.occurrences[order].tolist(), self.scores[order].tolist()
+        return zip(*columns, strict=True)

@@ -40,7 +40,7 @@ class Phrases:
         segment: bool = False,
         language: str | None = None,
     ) -> None:
-        self._passes = list(passes)
+        self._passes = passes
         self.lowercase, self.strip_punctuation = lowercase, strip_punctuation
         self.segment, self.language = segment, language
 
@@ -48,7 +48,7 @@ class Phrases:
     def passes(self) -> list[list[Phrase]]:
         """The phrases of each pass, best first."""
         passes = [each.as_list() if isinstance(each, FoundPhrases) else each for each in self._passes]
-        self._passes = list(passes)  # which frees the corpus's words
+        self._passes = passes  # which frees the corpus's words, and lets `save` see any edits
         return passes
 
     def __eq__(self, other: object) -> bool:
@@ -93,10 +93,10 @@ class Phrases:
         writer.writerow([FORMAT, version])
         writer.writerows([name, "yes" if value is True else value] for name, value in settings.items())
         writer.writerow(COLUMNS)
-        for stage, phrases in enumerate(self.passes, 1):
+        for stage, phrases in enumerate(self._passes, 1):
             writer.writerows(
-                (stage, " ".join(words), count, score if score is None else f"{score:.6g}")
-                for words, count, score in phrases
+                (stage, text, count, score if score is None else f"{score:.6g}")
+                for text, count, score in _rows(phrases)
             )
         with committing([path]), open_output(path) as stream:
             stream.write(table.getvalue().encode("utf-8", "surrogateescape"))
@@ -145,6 +145,12 @@ class Phrases:
                 progress(Reading(tokens := tokens + int(block.counts[1:].sum())))
 
         return as_text(apply_passes(blocks(), joiners), words, c_layout, text.options.threads)
+
+
+def _rows(phrases: list[Phrase] | FoundPhrases) -> Iterator[tuple[str, int | None, float | None]]:
+    if isinstance(phrases, FoundPhrases):
+        return phrases.rows()
+    return ((" ".join(words), count, score) for words, count, score in phrases)
 
 
 def _read_phrase(row: Row) -> tuple[int, Phrase]:
