@@ -3,186 +3,249 @@
 
 #include "lanes.h"
 
+/* Rows are handled in strips: as many vectors as stay in registers while other rows stream past. */
 enum {
-    BLOCK = 6,                /* outputs handled together: 2 x 6 sums and their operands fill 16 registers */
-    SLOTS = 8,                /* floats per input in a block's table */
-    PAIR = 2 * SLOTS / LANES, /* vectors per two inputs in that table */
-    BATCH = 8,                /* blocks that go through each stage together, to hide its latency */
+    WIDEST = 13,                                /* one strip and a few spare, of 16 registers; two, of 32 */
+    WIDEST_PAIR = REGISTERS == 32 ? WIDEST : 7, /* where two strips are held at once */
 };
 
-/* Up to BLOCK outputs, against the range of inputs that they have labels for. */
-typedef struct {
-    vec table[W2V_MAX_INPUTS / 2 * PAIR]; /* [input][output]: the scores, and then the gradients */
-    ivec pull[PAIR], push[PAIR];          /* the masks, laid out like two inputs: bit i serves i and i + 1 */
-    float *const *inputs, *const *outputs;
-    int input_count, output_count;
-} block;
+#define CASE(width, most, n, call) case n: if (n <= most) { const int width = n; call; } break;
 
-/* Makes n a constant, so that the compiler can keep a block in registers. */
-#define WITH_CONSTANT(n, count, call)               \
-    switch (count) {                                \
-        case 1: { const int n = 1; call; break; }   \
-        case 2: { const int n = 2; call; break; }   \
-        case 3: { const int n = 3; call; break; }   \
-        case 4: { const int n = 4; call; break; }   \
-        case 5: { const int n = 5; call; break; }   \
-        default: { const int n = BLOCK; call; }     \
+/* Covers a row with equal strips [d, d + width * LANES). `width` is a constant, so that loops unroll. */
+#define FOR_STRIPS(d, width, most, size, call)                                                          \
+    for (int left = (size + LANES - 1) / LANES, strips = (left + most - 1) / most, d = 0; strips;) {    \
+        int vectors = strips-- == 1 ? left : left / (strips + 1);                                       \
+        switch (vectors) {                                                                              \
+            CASE(width, most, 1, call) CASE(width, most, 2, call) CASE(width, most, 3, call)            \
+            CASE(width, most, 4, call) CASE(width, most, 5, call) CASE(width, most, 6, call)            \
+            CASE(width, most, 7, call) CASE(width, most, 8, call) CASE(width, most, 9, call)            \
+            CASE(width, most, 10, call) CASE(width, most, 11, call) CASE(width, most, 12, call)         \
+            CASE(width, most, 13, call)                                                                 \
+        }                                                                                               \
+        d += vectors * LANES, left -= vectors;                                                          \
     }
 
-/* Covers a row with strips [d, d + width * LANES), as wide as `most` (1 or 2) allows. */
-#define FOR_STRIPS(d, width, most, size, call)                                            \
-    for (int d = 0; d < size;) {                                                          \
-        if (most == 2 && size - d > LANES) { const int width = 2; call; d += 2 * LANES; } \
-        else { const int width = 1; call; d += LANES; }                                   \
-    }
-
-/* The same in strips of up to 8 vectors. A loop over a window's rows ends where the CPU cannot predict, so
-   it should run as seldom as possible. */
-#define FOR_WIDE_STRIPS(d, width, size, call)                            \
-    for (int d = 0; d < size; d += 8 * LANES) {                          \
-        int left = (size - d + LANES - 1) / LANES;                       \
-        if (left >= 8) { const int width = 8; call; }                    \
-        else if (left == 7) { const int width = 7; call; }               \
-        else WITH_CONSTANT(width, left, call);                           \
-    }
-
-INLINE void lay_out(const uint32_t *masks, const int n, uint32_t present, int first, ivec *lanes) {
-    UNROLL for (int v = 0; v < PAIR; v++) {
-        ivec part = {0}, shift;
-        UNROLL for (int lane = 0; lane < LANES; lane++) {
-            int slot = v * LANES + lane;
-            if (slot % SLOTS < n) part[lane] = masks[slot % SLOTS];
-            shift[lane] = slot / SLOTS;
-        }
-        lanes[v] = (part & (int32_t)present) >> first >> shift;
-    }
-}
-
-INLINE void score(block *b, float *const *inputs, int count, const w2v_outputs *outputs, int at,
-                  const int n, int size) {
-    uint32_t present = (1u << count) - 1, labelled = 0;
-    UNROLL for (int j = at; j < at + n; j++) labelled |= (outputs->pull[j] | outputs->push[j]) & present;
-    int first = labelled ? __builtin_ctz(labelled) : 0, m = labelled ? 32 - __builtin_clz(labelled) - first : 0;
-    lay_out(outputs->pull + at, n, present, first, b->pull);
-    lay_out(outputs->push + at, n, present, first, b->push);
-    b->inputs = inputs + first, b->input_count = m;
-    b->outputs = outputs->rows + at, b->output_count = n;
-
-    for (int i = 0; i < m; i += 2) {
-        const float *one = b->inputs[i], *two = b->inputs[i + (i + 1 < m)]; /* a spare has no labels */
-        vec sums[2 * SLOTS] = {0};
-        for (int d = 0; d < size; d += LANES) {
-            UNROLL for (int j = 0; j < n; j++) {
-                vec output = in_register(load(b->outputs[j] + d));
-                sums[j] += load(one + d) * output;
-                sums[SLOTS + j] += load(two + d) * output;
-            }
-        }
-        UNROLL for (int v = 0; v < PAIR; v++) b->table[i / 2 * PAIR + v] = sum_each(sums + v * LANES);
-    }
-}
-
-/* With z = score for label 1 and -score for label 0, the loss is log(1 + exp(-z)), and it falls along the
-   score at the rate +-sigmoid(-z). Both come from exp(-|z|), which cannot overflow. */
-INLINE vec logistic(block *b, float alpha, vec loss) {
-    for (int i = 0; i < b->input_count; i += 2) {
-        UNROLL for (int v = 0; v < PAIR; v++) {
-            vec *cell = &b->table[i / 2 * PAIR + v];
-            ivec labelled = ((b->pull[v] | b->push[v]) & (1 << i)) != 0;
-            ivec flip = (ivec)((uvec)b->push[v] >> i << 31);
-            vec z = (vec)((ivec)*cell ^ flip), size = absolute(*cell), e = exp_negative(size);
-            vec miss = choose(z > 0.0f, e * alpha, splat(alpha)) / (1.0f + e);
-            *cell = keep(labelled, (vec)((ivec)miss ^ flip));
-            loss += keep(labelled, 0.5f * (size - z) + log_one_plus(e));
-        }
-    }
-    return loss;
-}
-
-/* Both updates in one pass. Changes are added to memory, so a row that recurs gets all of them. */
-INLINE void update(const block *b, const int n, int d, const int width, float *const *ahead) {
-    float *const *inputs = b->inputs, *const *end = inputs + b->input_count, *outputs[BLOCK];
-    const float *gradients = (const float *)b->table;
-    vec old[BLOCK][2], change[BLOCK][2] = {0};
-    UNROLL for (int j = 0; j < n; j++) {
-        outputs[j] = b->outputs[j] + d;
-        UNROLL for (int w = 0; w < width; w++) {
-            old[j][w] = load(outputs[j] + w * LANES);
-            if ((d + w * LANES) % W2V_LINE == 0) __builtin_prefetch(ahead[j] + d + w * LANES, 1);
-        }
-    }
-    for (; inputs < end; inputs++, gradients += SLOTS) {
-        float *row = *inputs + d;
-        vec input[2], moved[2];
-        UNROLL for (int w = 0; w < width; w++) moved[w] = input[w] = load(row + w * LANES);
-        UNROLL for (int j = 0; j < n; j++) {
-            UNROLL for (int w = 0; w < width; w++) {
-                moved[w] += gradients[j] * old[j][w];
-                change[j][w] += gradients[j] * input[w];
-            }
-        }
-        UNROLL for (int w = 0; w < width; w++) store(row + w * LANES, moved[w]);
-    }
-    UNROLL for (int j = 0; j < n; j++) {
-        UNROLL for (int w = 0; w < width; w++) add_to(outputs[j] + w * LANES, change[j][w]);
-    }
-}
+#define EACH(w, width) UNROLL for (int w = 0; w < width; w++)
 
 static void fetch(const float *row, int size) {
     for (int d = 0; d < size; d += W2V_LINE) __builtin_prefetch(row + d, 1);
 }
 
-static void step(float *const *inputs, int count, const w2v_outputs *outputs, const w2v_outputs *next,
-                 int size, float alpha, float *total_loss) {
-    vec loss = load(total_loss);
-    int fetched = 0;
-    for (int at = 0; at < outputs->count;) {
-        block blocks[BATCH], *end = blocks;
-        for (; end < blocks + BATCH && at < outputs->count; at += BLOCK, end++)
-            WITH_CONSTANT(n, outputs->count - at, score(end, inputs, count, outputs, at, n, size));
-        for (block *b = blocks; b < end; b++) loss = logistic(b, alpha, loss);
-        for (block *b = blocks; b < end; b++) {
-            float *const *ahead = b->outputs; /* if nothing is left to fetch, these cost nothing */
-            if (fetched + b->output_count <= next->count) {
-                ahead = next->rows + fetched;
-                fetched += b->output_count;
-            }
-            WITH_CONSTANT(n, b->output_count,
-                          FOR_STRIPS(d, width, REGISTERS / 16, size, update(b, n, d, width, ahead)));
+INLINE void fetch_strip(const float *strip, const int width) {
+    EACH(line, (width * LANES + W2V_LINE - 1) / W2V_LINE) __builtin_prefetch(strip + line * W2V_LINE, 1);
+}
+
+INLINE void mean_strip(float *const *rows, int count, int skipped, int d, const int width, vec *mean) {
+    const float *first = opaque(rows[skipped == 0] + d);
+    EACH(w, width) mean[w] = load(first + w * LANES);
+    if (count == 1) return;
+    for (int i = 1; i < count; i++) {
+        const float *row = opaque(rows[i + (i >= skipped)] + d);
+        EACH(w, width) mean[w] += load(row + w * LANES);
+    }
+    EACH(w, width) mean[w] *= 1.0f / count;
+}
+
+INLINE void spread_strip(float *const *rows, const float *rates, int count, int skipped, int d, const int width,
+                         const vec *change) {
+    for (int i = 0; i < count; i++) {
+        float *row = opaque(rows[i + (i >= skipped)] + d), rate = rates[i + (i >= skipped)];
+        if (rate != 0) EACH(w, width) add_to(row + w * LANES, rate * change[w]);
+    }
+}
+
+/* Leaves a vector of partial sums for each output. Their lanes are added up later, LANES outputs at a time. */
+INLINE void score_strip(const w2v_batch *batch, int stride, int d, const int width) {
+    float *const *output = batch->outputs, *sums = batch->sums, *kept = batch->means + d;
+    const w2v_example *example = batch->examples, *last = example + batch->example_count;
+    for (; example < last; example++, kept += stride) {
+        vec mean[WIDEST];
+        mean_strip(example->inputs, example->input_count, example->skipped, d, width, mean);
+        EACH(w, width) store(kept + w * LANES, mean[w]);
+        for (float *const *end = output + example->output_count; output < end; output++, sums += LANES) {
+            const float *row = opaque(*output + d);
+            vec sum[2] = {mean[0] * load(row)}; /* two chains of additions are half as long as one */
+            if (d) sum[1] = load(sums);
+            EACH(w, width) if (w) sum[w % 2] += mean[w] * load(row + w * LANES);
+            store(sums, sum[0] + sum[1]);
         }
     }
-    for (; fetched < next->count; fetched++) fetch(next->rows[fetched], size);
+}
+
+/* The step along each score, for these weights. With z = score for the label 1 and -score for the label 0, the
+   loss is log(1 + exp(-z)), and its slope is sigmoid(-z). Both come from exp(-|z|), which cannot overflow. */
+INLINE vec logistic(vec score, vec weight, float alpha, vec *loss) {
+    vec z = (vec)((ivec)score ^ ((ivec)weight & INT32_MIN)), size = absolute(score), e = exp_negative(size);
+    *loss += absolute(weight) * (0.5f * (size - z) + log_one_plus(e));
+    return weight * choose(z > 0.0f, e * alpha, splat(alpha)) / (1.0f + e);
+}
+
+/* Changes are added to memory, so a row that recurs gets all of them. */
+INLINE void update_strip(const w2v_batch *batch, int stride, int d, const int width) {
+    float *const *output = batch->outputs, *const *coming = batch->coming;
+    const float *gradient = batch->weights, *kept = batch->means + d;
+    const w2v_example *example = batch->examples, *last = example + batch->example_count;
+    float *const *last_coming = coming + batch->coming_count;
+    for (; example < last; example++, kept += stride) {
+        vec mean[WIDEST], change[WIDEST] = {0};
+        EACH(w, width) mean[w] = load(kept + w * LANES);
+        for (float *const *end = output + example->output_count; output < end; output++) {
+            float *row = opaque(*output + d), step = *gradient++;
+            /* One row at a time between the arithmetic: a burst would wait for the cache's few miss buffers. */
+            if (coming < last_coming) fetch_strip(opaque(*coming++ + d), width);
+            EACH(w, width) {
+                vec old = in_register(load(row + w * LANES));
+                change[w] += step * old;
+                store(row + w * LANES, old + step * mean[w]);
+            }
+        }
+        spread_strip(example->inputs, example->rates, example->input_count, example->skipped, d, width, change);
+    }
+}
+
+static void step_mean(const w2v_batch *batch, int size, float alpha, float *total_loss) {
+    int stride = (size + W2V_LINE - 1) / W2V_LINE * W2V_LINE;
+    FOR_STRIPS(d, width, WIDEST, size, score_strip(batch, stride, d, width));
+    vec loss = load(total_loss);
+    store(batch->weights + batch->output_count, (vec){0});
+    for (int at = 0; at < batch->output_count; at += LANES) {
+        vec scores = sum_each((const vec *)batch->sums + at);
+        store(batch->weights + at, logistic(scores, load(batch->weights + at), alpha, &loss));
+    }
+    store(total_loss, loss);
+    FOR_STRIPS(d, width, WIDEST_PAIR, size, update_strip(batch, stride, d, width));
+}
+
+enum {
+    BLOCK = 6,                /* outputs handled together: 2 x 6 sums and their operands fill 16 registers */
+    SLOTS = 8,                /* floats per input in a block's table */
+    PAIR = 2 * SLOTS / LANES, /* vectors per two inputs in that table */
+    BLOCKS = 8,               /* that go through each stage together, to hide its latency */
+};
+
+/* Up to BLOCK outputs of an example, against all its inputs. */
+typedef struct {
+    vec table[W2V_MOST_INPUTS / 2 * PAIR]; /* [input][output]: the scores, and then the steps */
+    const w2v_example *example;
+    int first, count; /* of the batch's outputs */
+} block;
+
+/* Makes n a constant, so that the compiler can keep a block in registers. */
+#define WITH_CONSTANT(n, count, call)                                           \
+    switch (count) {                                                            \
+        CASE(n, BLOCK, 1, call) CASE(n, BLOCK, 2, call) CASE(n, BLOCK, 3, call) \
+        CASE(n, BLOCK, 4, call) CASE(n, BLOCK, 5, call) CASE(n, BLOCK, 6, call) \
+    }
+
+INLINE void score_block(block *b, float *const *outputs, const int n, int size) {
+    float *const *inputs = b->example->inputs;
+    int count = b->example->input_count, skipped = b->example->skipped;
+    for (int i = 0; i < count; i += 2) {
+        int second = i + (i + 1 < count); /* an odd one out is scored twice, and counted once */
+        const float *one = inputs[i + (i >= skipped)], *two = inputs[second + (second >= skipped)];
+        vec sums[2 * SLOTS] = {0};
+        for (int d = 0; d < size; d += LANES) {
+            EACH(j, n) {
+                vec output = in_register(load(outputs[j] + d));
+                sums[j] += load(one + d) * output;
+                sums[SLOTS + j] += load(two + d) * output;
+            }
+        }
+        EACH(v, PAIR) b->table[i / 2 * PAIR + v] = sum_each(sums + v * LANES);
+    }
+}
+
+INLINE void logistic_block(block *b, const float *weights, float alpha, vec *loss) {
+    vec weight[PAIR];
+    ivec input[PAIR]; /* 0 or 1: which of the two inputs a lane belongs to */
+    EACH(v, PAIR) {
+        ivec lane = lane_numbers() + v * LANES;
+        weight[v] = keep((lane & (SLOTS - 1)) < b->count, load_eight_repeated(weights + v * LANES % SLOTS));
+        input[v] = lane / SLOTS;
+    }
+    for (int i = 0, count = b->example->input_count; i < count; i += 2) {
+        vec *cell = b->table + i / 2 * PAIR;
+        EACH(v, PAIR) cell[v] = logistic(cell[v], keep(input[v] < count - i, weight[v]), alpha, loss);
+    }
+}
+
+/* Both updates in one pass. Changes are added to memory, so a row that recurs gets all of them. */
+INLINE void update_block(const block *b, float *const *outputs, const int n, int d, const int width) {
+    float *const *inputs = b->example->inputs;
+    const float *steps = (const float *)b->table, *rates = b->example->rates;
+    int count = b->example->input_count, skipped = b->example->skipped;
+    vec old[BLOCK][2], change[BLOCK][2] = {0};
+    EACH(j, n) EACH(w, width) old[j][w] = load(outputs[j] + d + w * LANES);
+    for (int i = 0; i < count; i++, steps += SLOTS) {
+        int at = i + (i >= skipped);
+        float *row = opaque(inputs[at] + d);
+        vec input[2], moved[2];
+        EACH(w, width) moved[w] = input[w] = load(row + w * LANES);
+        EACH(j, n) EACH(w, width) {
+            moved[w] += steps[j] * old[j][w];
+            change[j][w] += steps[j] * input[w];
+        }
+        if (__builtin_expect(rates[at] < 1, 0)) {
+            if (rates[at] == 0) continue;
+            EACH(w, width) moved[w] = input[w] + rates[at] * (moved[w] - input[w]);
+        }
+        EACH(w, width) store(row + w * LANES, moved[w]);
+    }
+    EACH(j, n) EACH(w, width) add_to(outputs[j] + d + w * LANES, change[j][w]);
+}
+
+/* Between the strips it fetches rows, one at a time. Returns the first that it did not fetch. */
+INLINE float *const *update_strips(const block *b, float *const *outputs, const int n, int size,
+                                   float *const *coming, float *const *last_coming) {
+    const int most = REGISTERS / 16;
+    for (int d = 0; d < size; d += most * LANES) {
+        if (coming < last_coming) fetch(*coming++, size);
+        if (size - d > (most - 1) * LANES) update_block(b, outputs, n, d, most);
+        else update_block(b, outputs, n, d, 1);
+    }
+    return coming;
+}
+
+static void step_each(const w2v_batch *batch, int size, float alpha, float *total_loss) {
+    const w2v_example *example = batch->examples;
+    float *const *coming = batch->coming, *const *last_coming = coming + batch->coming_count;
+    vec loss = load(total_loss);
+    for (int at = 0, end = example->output_count; at < batch->output_count;) {
+        block blocks[BLOCKS], *last = blocks;
+        for (; last < blocks + BLOCKS && at < batch->output_count; at += last++->count) {
+            while (at == end) end += (++example)->output_count;
+            last->example = example, last->first = at, last->count = end - at < BLOCK ? end - at : BLOCK;
+            WITH_CONSTANT(n, last->count, score_block(last, batch->outputs + at, n, size));
+        }
+        for (block *b = blocks; b < last; b++) logistic_block(b, batch->weights + b->first, alpha, &loss);
+        for (block *b = blocks; b < last; b++) {
+            float *const *outputs = batch->outputs + b->first;
+            WITH_CONSTANT(n, b->count, coming = update_strips(b, outputs, n, size, coming, last_coming));
+        }
+    }
     store(total_loss, loss);
 }
 
 INLINE void pool_strip(float *const *rows, int count, int d, const int width, float *mean, float *copy) {
-    vec sums[8] = {0};
-    for (int i = 0; i < count; i++) {
-        UNROLL for (int w = 0; w < width; w++) sums[w] += load(rows[i] + d + w * LANES);
-    }
-    UNROLL for (int w = 0; w < width; w++) {
-        store(mean + d + w * LANES, sums[w] * (1.0f / count));
-        store(copy + d + w * LANES, sums[w] * (1.0f / count));
-    }
+    vec strip[WIDEST];
+    mean_strip(rows, count, count, d, width, strip);
+    EACH(w, width) store(mean + d + w * LANES, strip[w]), store(copy + d + w * LANES, strip[w]);
 }
 
 static void pool(float *const *rows, int count, int size, float *mean, float *copy) {
-    FOR_WIDE_STRIPS(d, width, size, pool_strip(rows, count, d, width, mean, copy));
+    FOR_STRIPS(d, width, WIDEST, size, pool_strip(rows, count, d, width, mean, copy));
 }
 
-INLINE void spread_strip(float *const *rows, const float *rates, int count, int d, const int width,
-                         const float *after, const float *before) {
-    vec change[8];
-    UNROLL for (int w = 0; w < width; w++) change[w] = load(after + d + w * LANES) - load(before + d + w * LANES);
-    for (int i = 0; i < count; i++) {
-        float *row = rows[i] + d, rate = rates[i];
-        UNROLL for (int w = 0; w < width; w++) add_to(row + w * LANES, rate * change[w]);
-    }
+INLINE void spread_difference(float *const *rows, const float *rates, int count, int d, const int width,
+                              const float *after, const float *before) {
+    vec change[WIDEST];
+    EACH(w, width) change[w] = load(after + d + w * LANES) - load(before + d + w * LANES);
+    spread_strip(rows, rates, count, count, d, width, change);
 }
 
 static void spread(float *const *rows, const float *rates, int count, int size, const float *after,
                    const float *before) {
-    FOR_WIDE_STRIPS(d, width, size, spread_strip(rows, rates, count, d, width, after, before));
+    FOR_STRIPS(d, width, WIDEST, size, spread_difference(rows, rates, count, d, width, after, before));
 }
 
 enum { CELLS = 4, CELLS_AHEAD = 8 };
@@ -241,13 +304,24 @@ static void fit(float *words, float *contexts, const w2v_cell *cells, int count,
     }
 }
 
-static void merge(float *shared, float *local, float *base, int size, float give, float take) {
+static void merge(float *merged, const float *base, float *const *versions, int count, int size,
+                  float corrected) {
+    vec squares[LANES] = {0}; /* of each change, and of their sum */
     for (int d = 0; d < size; d += LANES) {
-        vec mine = load(local + d), merged = load(shared + d) - give * (load(base + d) - mine);
-        mine -= take * (mine - merged); /* subtracting a zero keeps even the sign of a frozen -0 */
-        store(shared + d, merged);
-        store(local + d, mine);
-        store(base + d, mine);
+        vec start = load(base + d), sum = {0};
+        for (int i = 0; i < count; i++) {
+            vec change = load(versions[i] + d) - start;
+            sum += change, squares[0] += change * change;
+        }
+        squares[1] += sum * sum;
+    }
+    vec totals = sum_each(squares);
+    float scale = totals[0] < totals[1] ? totals[0] / totals[1] : 1, least = 1 / (1 + (count - 1) * corrected);
+    if (scale < least) scale = least;
+    for (int d = 0; d < size; d += LANES) {
+        vec start = load(base + d), sum = {0};
+        for (int i = 0; i < count; i++) sum += start - load(versions[i] + d);
+        store(merged + d, start - scale * sum); /* subtracting a zero keeps even the sign of a frozen -0 */
     }
 }
 
@@ -273,4 +347,4 @@ static int first_above(const float *values, int start, int end, float least) {
     return start;
 }
 
-const w2v_kernel KERNEL = {TARGET_NAME, step, fetch, pool, spread, fit, merge, squared_length, first_above};
+const w2v_kernel KERNEL = {TARGET_NAME, step_mean, step_each, fetch, pool, spread, fit, merge, squared_length, first_above};

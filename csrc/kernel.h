@@ -5,17 +5,29 @@
 #include <stdint.h>
 
 enum {
-    W2V_LINE = 16,       /* floats in a cache line: training rows start on one, and are padded with zeros */
-    W2V_MAX_INPUTS = 16, /* input rows in one step */
+    W2V_LINE = 16,        /* floats in a cache line: training rows start on one, and are padded with zeros */
+    W2V_MOST_INPUTS = 16, /* of one example of `step_each` */
 };
 
-/* The output side of a step. Bit i of pull[j] gives input i the label 1 for row j, and bit i of push[j]
-   the label 0. With neither bit, that pair is left alone. */
+/* One training example: input rows that are scored against output rows. */
 typedef struct {
-    float **rows;
-    uint32_t *pull, *push;
-    int count;
-} w2v_outputs;
+    float *const *inputs;
+    const float *rates; /* the share of its change that each input receives, up to 1; at 0 it is not written */
+    int input_count;
+    int skipped;      /* inputs[skipped] and rates[skipped] are passed over, and not counted */
+    int output_count; /* they follow the previous example's in the batch */
+} w2v_example;
+
+/* The examples of one step. `weights` and `sums` need room for W2V_LINE more outputs than there are. */
+typedef struct {
+    w2v_example *examples;
+    float **outputs;
+    float *weights; /* of each output's loss: above 0 for the label 1, and below for the label 0 */
+    float **coming; /* rows to fetch into the cache meanwhile */
+    int example_count, output_count, coming_count;
+    float *means; /* scratch for `step_mean`: a row for each example */
+    float *sums;  /* and a cache line for each output */
+} w2v_batch;
 
 /* A GloVe cell asks for word . context + their biases = target. */
 typedef struct {
@@ -29,10 +41,13 @@ enum { W2V_BIAS, W2V_SQUARES, W2V_BIAS_SQUARES };
 typedef struct {
     const char *name;
 
-    /* One gradient step of logistic loss on every labelled pair, in place on both sides. The pairs'
-       losses are added into loss[0..W2V_LINE). The rows of `next` are fetched into the cache meanwhile. */
-    void (*step)(float *const *inputs, int count, const w2v_outputs *outputs, const w2v_outputs *next,
-                 int size, float alpha, float *loss);
+    /* One gradient step of logistic loss, in which the mean of an example's inputs meets each of its outputs.
+       Every example is scored, and then all rows are updated in place. Each input gets the mean's whole change.
+       The weighted losses are added into loss[0..W2V_LINE), and `weights` is overwritten. */
+    void (*step_mean)(const w2v_batch *batch, int size, float alpha, float *loss);
+
+    /* The same, but each input by itself meets each output. Up to 48 outputs are scored before any update. */
+    void (*step_each)(const w2v_batch *batch, int size, float alpha, float *loss);
 
     /* Starts fetching a row that is about to be written. */
     void (*fetch)(const float *row, int size);
@@ -49,8 +64,10 @@ typedef struct {
     void (*fit)(float *words, float *contexts, const w2v_cell *cells, int count, int size, float alpha,
                 float *loss);
 
-    /* shared += give * (local - base); then local += take * (shared - local); then base = local. */
-    void (*merge)(float *shared, float *local, float *base, int size, float give, float take);
+    /* Merges versions of a row that all began as `base`, into `merged`, which may be any of those rows.
+       engine/merging.py gives the rule, and the meaning of `corrected`. */
+    void (*merge)(float *merged, const float *base, float *const *versions, int count, int size,
+                  float corrected);
 
     /* The sum of squares of floats at any address, without padding. */
     float (*squared_length)(const void *row, int size);

@@ -44,6 +44,12 @@ INLINE vec keep(ivec where, vec value) { return (vec)(where & (ivec)value); }
 INLINE vec choose(ivec where, vec yes, vec no) { return (vec)((where & (ivec)yes) | (~where & (ivec)no)); }
 INLINE vec absolute(vec value) { return (vec)((ivec)value & INT32_MAX); }
 
+INLINE ivec lane_numbers(void) {
+    ivec numbers;
+    UNROLL for (int lane = 0; lane < LANES; lane++) numbers[lane] = lane;
+    return numbers;
+}
+
 INLINE int any(ivec lanes) {
     int found = 0;
     _Pragma("GCC unroll 1") for (int i = 0; i < LANES; i++) found |= lanes[i]; /* left whole, it is vectorised */
@@ -58,11 +64,26 @@ INLINE vec in_register(vec value) {
     return value;
 }
 
+/* Makes the compiler address a strip as this pointer plus constants, rather than keep an index for each vector. */
+INLINE float *opaque(float *pointer) {
+    __asm__("" : "+r"(pointer));
+    return pointer;
+}
+
 #ifdef __clang__
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (ivec){__VA_ARGS__})
 #endif
+
+/* Lane i is from[i % 8]. A whole vector must be readable there. */
+INLINE vec load_eight_repeated(const float *from) {
+#if LANES == 16
+    return SHUFFLE(load(from), load(from), 0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7);
+#else
+    return load(from);
+#endif
+}
 
 /* Lane numbers in a and b laid end to end. A quad is 4 lanes; shuffles that keep to quads are cheapest. */
 #define PAIRS(i) i, i + 2, LANES + i, LANES + i + 2

@@ -5,10 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
+import w2v
 from w2v.corpus.prepare import prepare
 from w2v.corpus.text import Text
+from w2v.engine.executors import Hogwild
 from w2v.events import ignore
-from w2v.models.word2vec.warm_start import Origin
+from w2v.models.word2vec.build import build
+from w2v.models.word2vec.model import Model
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "data" / "sample.txt.xz"
@@ -69,5 +72,20 @@ def purity(vectors):
 
 
 def prepared(corpus, **options):
-    origin = Origin({"min_count": 1} | options)
-    return prepare(Text(corpus, origin.settings), tempfile.TemporaryFile(), origin.choose_words, ignore)
+    settings = w2v.Settings(**{"min_count": 1} | options)
+
+    def choose(found):
+        return found.most_frequent(settings.min_count, settings.max_vocab)
+
+    return prepare(Text(corpus, settings), tempfile.TemporaryFile(), choose, ignore)
+
+
+def eager(executor):
+    """The executor with all the workers that are asked for, even in a short run."""
+    return type(executor.__name__, (executor,), {"fewest_chunks": 5})
+
+
+def started(corpus, settings, executor=Hogwild):
+    model = Model(corpus, settings)
+    schedule, make_worker = build(model, corpus)
+    return model, executor(make_worker, schedule, settings.threads)

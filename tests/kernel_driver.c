@@ -1,40 +1,60 @@
-/* Runs a kernel on cases from stdin, so that test_kernel.py can check builds that Python cannot load. */
+/* Runs a kernel on the cases of test_kernel.py: as a library for the shipped kernels, and with KERNEL defined
+   as a program, for builds that Python cannot load. */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "kernel.h"
 
+enum { STEP_MEAN, STEP_EACH, POOL, SPREAD, MERGE, SQUARED_LENGTH, FIRST_ABOVE, FIT };
+enum { ROOM = 256 };
+
+/* A case is this head, the matrix, and then the lists that the head counts. */
+typedef struct {
+    int32_t job, rows, width, size, first_count, second_count, number_count, value_count;
+} head;
+
+static void point(float **rows, const int32_t *numbers, int count, float *matrix, int width) {
+    for (int i = 0; i < count; i++) rows[i] = matrix + numbers[i] * width;
+}
+
+void run_case(const w2v_kernel *kernel, head *h) {
+    static float *a[ROOM], *b[ROOM], weights[ROOM];
+    static _Alignas(64) float means[ROOM * 320], sums[ROOM * W2V_LINE];
+    float *matrix = (float *)(h + 1);
+    int32_t *first = (int32_t *)(matrix + h->rows * h->width), *second = first + h->first_count;
+    int32_t *numbers = second + h->second_count;
+    float *values = (float *)(numbers + h->number_count);
+    int size = h->size, m = h->first_count, n = h->second_count;
+    point(a, first, m, matrix, h->width);
+    point(b, second, n, matrix, h->width);
+    if (h->job <= STEP_EACH) { /* numbers: each example's inputs, skipped and outputs; values: rates, weights */
+        w2v_example examples[ROOM];
+        int count = h->number_count / 3;
+        for (int i = 0, at = 0; i < count; at += numbers[3 * i++] + 1)
+            examples[i] = (w2v_example){a + at, values + at, numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
+        for (int j = 0; j < ROOM; j++) weights[j] = j < n ? values[m + j] : 7;
+        w2v_batch batch = {examples, b, weights, b, count, n, n, means, sums};
+        (h->job == STEP_MEAN ? kernel->step_mean : kernel->step_each)(&batch, size, 0.1f, matrix);
+    }
+    if (h->job == POOL) kernel->pool(a, m, size, b[0], b[1]);
+    if (h->job == SPREAD) kernel->spread(a, values, m, size, b[0], b[1]);
+    if (h->job == MERGE) kernel->merge(b[0], b[1], a, m, size, values[0]);
+    if (h->job == SQUARED_LENGTH) matrix[0] = kernel->squared_length(a[0] + 1, size - 1);
+    if (h->job == FIRST_ABOVE) matrix[0] = kernel->first_above(a[0], 1, size, 9);
+    if (h->job == FIT) kernel->fit(matrix, b[0], (w2v_cell *)numbers, h->number_count / 4, size, 0.1f, matrix);
+}
+
+#ifdef KERNEL
 extern const w2v_kernel KERNEL;
 
-static void *take(size_t count) {
-    void *items = malloc(4 * count + 1);
-    if (fread(items, 4, count, stdin) != count) exit(0);
-    return items;
-}
-
-static float **take_rows(int count, float *matrix, int width) {
-    int *numbers = take(count);
-    float **rows = malloc(sizeof *rows * count + 1);
-    for (int i = 0; i < count; i++) rows[i] = matrix + numbers[i] * width;
-    return rows;
-}
-
 int main(void) {
-    for (;;) {
-        int *head = take(6), job = head[0], rows = head[1], width = head[2], size = head[3];
-        int m = head[4], n = head[5];
-        float *matrix = take(rows * width);
-        float **a = take_rows(m, matrix, width), **b = take_rows(n, matrix, width);
-        uint32_t *pull = take(n), *push = take(n);
-        w2v_outputs outputs = {b, pull, push, n};
-        if (job == 0) KERNEL.step(a, m, &outputs, &outputs, size, 0.1f, matrix);
-        if (job == 1) KERNEL.pool(a, m, size, b[0], b[1]);
-        if (job == 2) KERNEL.spread(a, matrix + 70 * width, m, size, b[0], b[1]);
-        if (job == 3) KERNEL.merge(a[0], a[1], a[2], size, 0.25f, 0.125f);
-        if (job == 4) matrix[0] = KERNEL.squared_length(a[0] + 1, size - 1);
-        if (job == 5) matrix[0] = KERNEL.first_above(a[0], 1, size, 9);
-        if (job == 6) KERNEL.fit(matrix, b[0], (w2v_cell *)push, n / 4, size, 0.1f, matrix);
-        fwrite(matrix, 4, rows * width, stdout);
+    for (int32_t bytes; fread(&bytes, 4, 1, stdin);) {
+        head *h = malloc(bytes);
+        if (!fread(h, bytes, 1, stdin)) return 1;
+        run_case(&KERNEL, h);
+        fwrite(h, bytes, 1, stdout);
         fflush(stdout);
+        free(h);
     }
 }
+#endif

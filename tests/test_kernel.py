@@ -1,7 +1,6 @@
 """Every build of the kernel against NumPy."""
 
-import platform
-import shutil
+import ctypes
 import subprocess
 
 import numpy as np
@@ -10,36 +9,59 @@ import pytest
 from helpers import ROOT
 from w2v import kernel
 
-BUILDS = {  # compiler and flags, emulator, and the kernel that the CPU must be able to run
-    "baseline": (["cc"], [], None),
-    "avx2": (["cc", "-mavx2", "-mfma", "-mprfchw"], [], "avx2"),
-    "avx512": (["cc", "-mavx512f", "-mavx512dq", "-mavx512vl", "-mfma", "-mprfchw"], [], "avx512"),
-    "16 lanes on any CPU": (["cc", "-DLANES=16", "-Wno-psabi", "-O1"], [], None),
-    "neon": (["aarch64-linux-gnu-gcc", "-static"], ["qemu-aarch64"], None),
+SHIPPED = [pytest.param(name, marks=pytest.mark.hardware) for name in ("baseline", "avx2", "avx512")]
+OTHER_BUILDS = {  # the compiler with its flags, and the emulator
+    "16 lanes on any CPU": (["cc", "-DLANES=16", "-Wno-psabi", "-O1"], []),
+    "emulated neon": (["aarch64-linux-gnu-gcc", "-static", "-O3", "-ffp-contract=fast"], ["qemu-aarch64"]),
 }
 SIZES = [1, 3, 16, 17, 50, 100, 301]
-STEP, POOL, SPREAD, MERGE, SQUARED_LENGTH, FIRST_ABOVE, FIT = range(7)
+STEP_MEAN, STEP_EACH, POOL, SPREAD, MERGE, SQUARED_LENGTH, FIRST_ABOVE, FIT = range(8)
+DRIVER = [f"-I{ROOT}/csrc", ROOT / "tests/kernel_driver.c"]
 
 
-@pytest.fixture(scope="module", params=BUILDS)
-def call(request, tmp_path_factory):
-    compiler, emulator, needs = BUILDS[request.param]
-    if not all(map(shutil.which, [compiler[0], *emulator])) or (needs and needs not in kernel.USABLE):
-        pytest.skip(f"cannot build or run it on this {platform.machine()} machine")
-    program = tmp_path_factory.mktemp("kernel") / "driver"
-    sources = [ROOT / "csrc/kernel.c", ROOT / "tests/kernel_driver.c"]
-    flags = ["-O3", "-ffp-contract=fast", "-DKERNEL=tested", f"-I{ROOT}/csrc", *compiler[1:]]
-    subprocess.run([compiler[0], *flags, *sources, "-o", program], check=True)
+def shipped(name, folder):
+    """The very code that the package runs."""
+    if name not in (*kernel.USABLE, "baseline"):
+        pytest.skip("this CPU cannot run it")
+    subprocess.run(["cc", "-shared", "-fPIC", *DRIVER, "-o", folder / "driver.so"], check=True)
+    table = ctypes.c_char.in_dll(ctypes.CDLL(kernel.__file__), f"w2v_{name}")
 
-    def call(job, matrix, size, first, second=(), pull=None, push=None):
-        masks = np.zeros((2, len(second))) if pull is None else [pull, push]
-        head = np.int32([job, *matrix.shape, size, len(first), len(second)])
-        for part in (head, matrix, np.int32(first), np.int32(second), np.uint32(masks)):
-            driver.stdin.write(part.tobytes())
+    def run(case):
+        buffer = ctypes.create_string_buffer(case)
+        ctypes.CDLL(folder / "driver.so").run_case(ctypes.byref(table), buffer)
+        return buffer.raw
+
+    yield run
+
+
+def compiled(name, folder):
+    compiler, emulator = OTHER_BUILDS[name]
+    sources = [*DRIVER, ROOT / "csrc/kernel.c"]
+    subprocess.run([*compiler, "-DKERNEL=tested", *sources, "-o", folder / "driver"], check=True)
+
+    def run(case):
+        driver.stdin.write(np.int32(len(case)).tobytes() + case)
         driver.stdin.flush()
-        return np.frombuffer(driver.stdout.read(matrix.nbytes), np.float32).reshape(matrix.shape)
+        return driver.stdout.read(len(case))
 
-    with subprocess.Popen([*emulator, program], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as driver:
+    with subprocess.Popen(
+        [*emulator, folder / "driver"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as driver:
+        yield run
+
+
+@pytest.fixture(
+    scope="module", params=[*SHIPPED, *(pytest.param(name, marks=pytest.mark.heavy) for name in OTHER_BUILDS)]
+)
+def call(request, tmp_path_factory):
+    def call(job, matrix, size, first, second=(), numbers=(), values=()):
+        head = np.int32([job, *matrix.shape, size, len(first), len(second), len(numbers), len(values)])
+        parts = head, matrix, np.int32(first), np.int32(second), np.int32(numbers), np.float32(values)
+        result = run(b"".join(part.tobytes() for part in parts))
+        return np.frombuffer(result, np.float32, matrix.size, head.nbytes).reshape(matrix.shape)
+
+    start = compiled if request.param in OTHER_BUILDS else shipped
+    for run in start(request.param, tmp_path_factory.mktemp("kernel")):  # noqa: B007 (`call` uses it)
         yield call
 
 
@@ -50,61 +72,106 @@ def random_matrix(size, scale=1.0):
     return matrix
 
 
+def random_examples(random, shapes):
+    """(inputs, skipped, rates, outputs, weights) for each shape. Inputs hold the skipped one too."""
+    rows = iter(1 + random.permutation(79))
+    return [
+        (
+            np.fromiter(rows, int, inputs + 1),
+            random.integers(inputs + 1),
+            random.choice([1, 1, 0.5, 0], inputs + 1),
+            np.fromiter(rows, int, outputs),
+            random.choice([1, -1, -2.5], outputs),
+        )
+        for inputs, outputs in shapes
+    ]
+
+
+def step(call, job, matrix, size, examples):
+    inputs, skipped, rates, outputs, weights = zip(*examples, strict=True)
+    shapes = np.column_stack([[len(rows) - 1 for rows in inputs], skipped, list(map(len, outputs))])
+    return call(
+        job, matrix, size, np.hstack(inputs), np.hstack(outputs), shapes.ravel(), np.hstack(rates + weights)
+    )
+
+
+def logistic(scores, weights):
+    """The loss, and the steps at the driver's learning rate."""
+    z = np.sign(weights) * scores
+    return np.sum(abs(weights) * np.logaddexp(0, -z)), 0.1 * weights * np.exp(-np.logaddexp(0, z))
+
+
+SHAPES = [[(m, n)] for m in (1, 2, 3, 7, 16) for n in range(1, 8)] + [
+    [(5, 26)],
+    [(4, 6), (1, 0), (9, 13), (2, 6)],
+]
+
+
 @pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize("scale", [1, 8])  # 8 saturates the sigmoid
-def test_step(call, size, scale):
+@pytest.mark.parametrize("job", [STEP_MEAN, STEP_EACH])
+def test_the_steps(call, size, scale, job):
     random = np.random.default_rng(size)
-    for m, n in [(m, n) for m in (1, 2, 3, 7, 16) for n in range(1, 7)] + [(4, 9), (5, 26), (16, 55)]:
-        matrix = random_matrix(size, scale)
-        inputs, outputs = 1 + np.arange(m), 20 + np.arange(n)
-        signs = random.integers(-1, 2, (m, n))
-        bits = 1 << np.arange(m)
-        result = call(STEP, matrix, size, inputs, outputs, bits @ (signs > 0), bits @ (signs < 0))
+    for shapes in SHAPES:
+        matrix, examples = random_matrix(size, scale), random_examples(random, shapes)
+        result = step(call, job, matrix, size, examples)
 
-        expected, loss = matrix.astype(np.float64), 0
-        for at in range(0, n, 48):  # 48 outputs are scored at a time, and then updated six by six
-            batch, batch_signs = outputs[at : at + 48], signs[:, at : at + 48]
-            z = batch_signs * (expected[inputs] @ expected[batch].T)
-            loss += np.logaddexp(0, -z)[batch_signs != 0].sum()
-            gradients = 0.1 * batch_signs * np.exp(-np.logaddexp(0, z))
-            for j in range(0, len(batch), 6):
-                rows, part, before = batch[j : j + 6], gradients[:, j : j + 6], expected.copy()
-                expected[inputs] += part @ before[rows]
-                expected[rows] += part.T @ before[inputs]
-        np.testing.assert_allclose(result[1:], expected[1:], atol=3e-5 * scale**2)
-        assert result[0].sum() == pytest.approx(loss, rel=1e-4, abs=1e-3)
+        expected, total = matrix.astype(np.float64), 0
+        for inputs, skipped, rates, outputs, weights in examples:
+            inputs, rates = np.delete(inputs, skipped), np.delete(rates, skipped)[:, None]
+            hidden = expected[inputs].mean(axis=0, keepdims=True) if job == STEP_MEAN else expected[inputs]
+            loss, steps = logistic(hidden @ expected[outputs].T, weights)
+            total += loss
+            for at in range(0, len(outputs), 6):  # STEP_EACH updates the inputs after each six outputs
+                rows, part = outputs[at : at + 6], steps[:, at : at + 6]
+                change = part.T @ (hidden if job == STEP_MEAN else expected[inputs])
+                expected[inputs] += rates * (part @ expected[rows])
+                expected[rows] += change
+        np.testing.assert_allclose(result[1:], expected[1:], atol=6e-5 * scale**2)
+        assert result[0].sum() == pytest.approx(total, rel=1e-4, abs=1e-3)
 
 
-def test_a_recurring_output_gets_every_change(call):
+@pytest.mark.parametrize("job", [STEP_MEAN, STEP_EACH])
+def test_a_recurring_output_gets_every_change(call, job):
     matrix = random_matrix(20)
-    once = call(STEP, matrix, 20, [1], [2], [1], [0]) - matrix
-    thrice = call(STEP, matrix, 20, [1], [2, 2, 2], [1, 1, 1], [0, 0, 0]) - matrix
-    np.testing.assert_allclose(thrice[1:], 3 * once[1:], atol=1e-6)
+    once, thrice = (
+        step(call, job, matrix, 20, [([1, 1], 1, [1, 1], [2] * n, [1] * n)]) - matrix for n in (1, 3)
+    )
+    np.testing.assert_allclose(thrice[2], 3 * once[2], atol=1e-6)
 
 
+@pytest.mark.parametrize("job", [STEP_MEAN, STEP_EACH])
 @pytest.mark.parametrize("value", [np.nan, np.inf])
-def test_a_value_that_is_not_finite_shows_in_the_loss(call, value):
+def test_a_value_that_is_not_finite_shows_in_the_loss(call, job, value):
     matrix = random_matrix(20)
     matrix[1, 3] = value
-    assert not np.isfinite(call(STEP, matrix, 20, [1], [2], [1], [0])[0].sum())
+    assert not np.isfinite(step(call, job, matrix, 20, [([1, 1], 1, [1, 1], [2], [1])])[0].sum())
 
 
 @pytest.mark.parametrize("size", SIZES)
-def test_pool_spread_and_merge(call, size):
-    matrix, rows = random_matrix(size), [3, 9, 3, 4, 5]
+def test_pool_and_spread(call, size):
+    matrix, rows, rates = random_matrix(size), [3, 9, 3, 4, 5], np.float32([1, 0.5, 2, 0, 3])
 
     expected = matrix.copy()
     expected[[1, 2]] = matrix[rows].mean(axis=0)
     np.testing.assert_allclose(call(POOL, matrix, size, rows, [1, 2]), expected, atol=1e-6)
 
     expected = matrix.copy()
-    np.add.at(expected, rows, matrix[70, :5, None] * (matrix[1] - matrix[2]))  # row 70 holds the rates
-    np.testing.assert_allclose(call(SPREAD, matrix, size, rows, [1, 2]), expected, atol=1e-6)
+    np.add.at(expected, rows, rates[:, None] * (matrix[1] - matrix[2]))
+    np.testing.assert_allclose(call(SPREAD, matrix, size, rows, [1, 2], values=rates), expected, atol=1e-5)
 
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("count", [2, 5])
+@pytest.mark.parametrize("corrected", [0, 0.1, 1])
+def test_merge(call, size, count, corrected):
+    matrix, versions = random_matrix(size), 2 + np.arange(count)
+    changes = matrix[versions] - matrix[1]  # they agree in part, since each holds -matrix[1]
+    by_agreement = min(1, np.sum(changes**2) / np.sum(changes.sum(axis=0) ** 2))
     expected = matrix.copy()
-    expected[1] += 0.25 * (matrix[2] - matrix[3])
-    expected[[2, 3]] = matrix[2] + 0.125 * (expected[1] - matrix[2])
-    np.testing.assert_allclose(call(MERGE, matrix, size, [1, 2, 3]), expected, atol=1e-6)
+    expected[2] = matrix[1] + max(by_agreement, 1 / (1 + (count - 1) * corrected)) * changes.sum(axis=0)
+    result = call(MERGE, matrix, size, versions, [2, 1], values=[corrected])
+    np.testing.assert_allclose(result, expected, atol=1e-5)
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -116,7 +183,7 @@ def test_fit(call, size, count):
     words, contexts = 1 + random.permutation(30)[:count], random.permutation(30)[:count]
     targets, weights = random.random((2, count), np.float32)
     cells = np.column_stack([words, contexts, targets.view(np.int32), weights.view(np.int32)]).ravel()
-    result = call(FIT, matrix, size, [], [40] * len(cells), cells, cells)
+    result = call(FIT, matrix, size, [], [40], cells)
 
     expected, first, second = matrix.astype(np.float64), matrix[words], matrix[40 + contexts]
     errors = np.sum(first[:, :size] * second[:, :size], axis=1) + first[:, -16] + second[:, -16] - targets

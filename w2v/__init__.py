@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.2.0"
+from w2v.version import __version__ as __version__
 
 # Each public name and its module, which is imported on first use, so that `w2v --help` does not wait for
 # NumPy. Editors and mypy read __init__.pyi, which scripts/generate-stub writes from this table.

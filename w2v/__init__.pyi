@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from w2v import events as events
 from w2v.corpus.text import Corpus
+from w2v.engine.executors import Executor
 from w2v.errors import DivergedError as DivergedError
 from w2v.errors import InputError as InputError
 from w2v.errors import OutputError as OutputError
@@ -66,18 +67,8 @@ def train(
     corpus: Corpus,
     output: PathLike | None = None,
     *,
-    preset: str | None = None,
-    format: str | None = None,
-    eos: bool = True,
-    save_vocab: PathLike | None = None,
-    save_context: PathLike | None = None,
-    save_model: PathLike | None = None,
-    checkpoint: PathLike | None = None,
-    checkpoint_every: float = 600,
-    resume: bool = False,
-    log: PathLike | None = None,
-    eval: PathLike | None = None,
     progress: Progress = ...,
+    executor: type[Executor] | None = None,
     encoding: str = "utf-8",
     errors: str = "strict",
     lowercase: bool = False,
@@ -120,12 +111,22 @@ def train(
     init_vectors: PathLike | None = None,
     freeze: bool = False,
     continue_from: PathLike | None = None,
+    preset: str | None = None,
+    format: str | None = None,
+    eos: bool = True,
+    save_vocab: PathLike | None = None,
+    save_context: PathLike | None = None,
+    save_model: PathLike | None = None,
+    checkpoint: PathLike | None = None,
+    checkpoint_every: float = 600.0,
+    resume: bool = False,
+    log: PathLike | None = None,
+    eval: PathLike | None = None,
 ) -> Vectors:
     """Trains word vectors on a path, a list of paths, or an iterable of token lists, which is read once.
 
-    With `output` they are also saved, as by `Vectors.save`. `eos=False` leaves out the row for </s>.
-    `checkpoint_every` is in seconds. The other options are the fields of `w2v.Settings`; they override
-    a `preset`, which is "fast" or "best".
+    With `output` they are also saved, as by `Vectors.save`. Any option overrides a `preset`, which is "fast"
+    or "best". `executor` replaces the way in which workers are driven.
     """
 
 def glove(
@@ -135,6 +136,7 @@ def glove(
     format: str | None = None,
     save_vocab: PathLike | None = None,
     progress: Progress = ...,
+    executor: type[Executor] = ...,
     encoding: str = "utf-8",
     errors: str = "strict",
     lowercase: bool = False,
@@ -160,11 +162,7 @@ def glove(
     alpha: float = 0.05,
     epochs: int = 15,
 ) -> Vectors:
-    """Trains GloVe on anything that `train` reads. Each vector is the sum of a word's two rows.
-
-    The options are `size`, `window`, `x_max`, `epochs`, `alpha`, `memory` in bytes, `seed`, `max_vocab`,
-    and `train`'s for reading.
-    """
+    """Trains GloVe on anything that `train` reads. Each vector is the sum of a word's two rows."""
 
 def lsa(
     corpus: Corpus,
@@ -199,8 +197,7 @@ def lsa(
 ) -> Vectors:
     """The truncated SVD, U S V', of the words' weights in each line, or with `window` of their PPMI.
 
-    Words get U S, or with `window` U sqrt(S). Lines get V S, under their numbers from 1. The options are
-    `size`, `weighting`, `window`, `memory` in bytes, `seed`, `max_vocab`, and `train`'s for reading.
+    Words get U S, or with `window` U sqrt(S). Lines get V S, under their ids or their numbers from 1.
     """
 
 def find_phrases(

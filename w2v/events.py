@@ -30,6 +30,20 @@ class Chosen:
 
 
 @dataclass(frozen=True)
+class Lengthened:
+    """The corpus is too small to learn in the usual number of epochs, and gets this many."""
+
+    epochs: int
+
+
+@dataclass(frozen=True)
+class Grown:
+    """A continued model has gained this many words."""
+
+    new_words: int
+
+
+@dataclass(frozen=True)
 class Training:
     """Training is under way."""
 
@@ -67,7 +81,7 @@ class Working:
     total: int | None
 
 
-Event = Reading | Counted | Chosen | Training | PhrasesFound | Working
+Event = Reading | Counted | Chosen | Lengthened | Grown | Training | PhrasesFound | Working
 Progress = Callable[[Event], None]
 
 

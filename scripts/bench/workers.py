@@ -3,7 +3,6 @@
 import tempfile
 from pathlib import Path
 from statistics import mean, median
-from unittest.mock import patch
 
 import click
 
@@ -51,12 +50,14 @@ def threads(corpus: Path, modes: list[str], rounds: int, count: int) -> None:
 def workers(corpus: Path, modes: list[str], counts: list[int], seeds: int, **options: object) -> None:
     """Score workers that take one chunk each in turn, as if each had a core."""
     import w2v
-    from bench.turns import InTurn
     from w2v.cli.options import given
+    from w2v.engine.executors import InTurn
+
+    settings = given(options) | {"executor": None if options["deterministic"] else InTurn}
 
     def score(mode: str, count: int, seed: int) -> float:
-        with tempfile.TemporaryDirectory() as folder, patch("w2v.models.word2vec.build.Hogwild", InTurn):
-            w2v.train(corpus, f"{folder}/v.bin", threads=count, seed=seed, **given(options), **MODES[mode])
+        with tempfile.TemporaryDirectory() as folder:
+            w2v.train(corpus, f"{folder}/v.bin", threads=count, seed=seed, **settings, **MODES[mode])
             return float(run(f"peer accuracy {folder}/v.bin").stdout.strip("%\n"))
 
     for mode in modes:

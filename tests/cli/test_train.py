@@ -47,8 +47,9 @@ def test_a_saved_vocabulary_gives_the_same_vectors():
     train = "w2v train corpus.txt -o - -threads 1"
     assert shell(train).stdout == shell(f"{train} -read-vocab vocab.txt").stdout
     write("few.txt", "0_1 9\nunseen 7\n0_2 10\n")
-    rows = shell("w2v train corpus.txt -o - -read-vocab few.txt -sample 0").stdout.splitlines()[1:]
-    assert [row.split()[0] for row in rows] == ["</s>", "0_2", "0_1", "unseen"]
+    result = shell("w2v train corpus.txt -o - -read-vocab few.txt -sample 0")
+    assert [row.split()[0] for row in result.stdout.splitlines()[1:]] == ["</s>", "0_2", "0_1"]
+    assert "'unseen'" in result.stderr
 
 
 def test_the_vocabulary_is_the_c_tools(recorded):
@@ -56,7 +57,7 @@ def test_the_vocabulary_is_the_c_tools(recorded):
 
 
 def test_what_each_level_prints():
-    quiet, summary, full = (shell(f"w2v train corpus.txt -o v -debug {level}") for level in range(3))
+    quiet, summary, full = (shell(f"w2v train corpus.txt -o v -iter 5 -debug {level}") for level in range(3))
     assert quiet.stdout == quiet.stderr == full.stdout == ""
     assert summary.stderr.startswith("Read 3,000 tokens, kept 3,000; vocabulary 50 words;")
     assert full.stderr.count("loss") == 5

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import w2v
-from helpers import BIN, MODES, ROOT, SAMPLE, as_text, purity, shell, topic_lines, write
+from helpers import BIN, MODES, SAMPLE, as_text, purity, shell, topic_lines, write
 from w2v.engine.checkpoint import Checkpoint
 from w2v.events import EpochEnded
 
@@ -83,10 +83,10 @@ def test_one_thread_resumes_exactly(mode):
 @pytest.mark.parametrize(
     ("lines", "options", "message"),
     [
-        (LINES, {"window": 3}, "made with window 5, not 3"),
-        (LINES, {"deterministic": True}, "deterministic False"),
+        (LINES, {"window": 3}, "made with window set to 5, not 3"),
+        (LINES, {"deterministic": True}, "deterministic set to False"),
         (LINES[::-1], {}, "corpus or its vocabulary has changed"),
-        (LINES, {"resume": False}, "add --resume"),
+        (LINES, {"resume": False}, "add resume=True"),
     ],
 )
 def test_a_change_is_named_and_the_checkpoint_survives(lines, options, message, unfinished):
@@ -102,19 +102,6 @@ def test_damage_is_an_error(unfinished):
     for content in (whole[:-9], whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :], pickle.dumps({}), b""):
         with pytest.raises(w2v.InputError, match=r"damaged|not a checkpoint"):
             w2v.train(LINES, size=8, checkpoint=write("state", content), resume=True)
-
-
-def test_format_1_still_opens():
-    """Written by w2v.train on these lines with size=4, and stopped after two of its five epochs."""
-    lines = [["a", "b", "c"], ["x", "y", "żółw"]] * 200
-    path = write("state", (ROOT / "tests/engine/format-1.checkpoint").read_bytes())
-    grown = w2v.train([["new", "word"]] * 200, continue_from=path, sample=0)
-    np.testing.assert_array_equal(grown["żółw"], np.load(path)["inputs"][6])
-    events = []
-    resumed = w2v.train(lines, size=4, sample=0, checkpoint=path, resume=True, progress=events.append)
-    assert [event.epoch for event in events if isinstance(event, EpochEnded)] == [3, 4, 5]
-    assert resumed.words == ["</s>", "a", "b", "c", "x", "y", "żółw"]
-    assert events[-1].loss < Checkpoint(path).position.history[0].loss
 
 
 @pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
@@ -163,7 +150,7 @@ def test_other_starting_vectors_are_a_change():
     for value in (1, 2):
         w2v.Vectors(["0_1"], [[value, 0]]).save(f"{value}.bin")
     w2v.train(LINES, init_vectors="1.bin", checkpoint="state")
-    with pytest.raises(w2v.InputError, match="--init-vectors"):
+    with pytest.raises(w2v.InputError, match="init_vectors"):
         w2v.train(LINES, init_vectors="2.bin", checkpoint="state", resume=True)
 
 

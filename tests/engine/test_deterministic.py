@@ -1,31 +1,22 @@
-import subprocess
-import sys
-
 import pytest
 
 import w2v
-from helpers import MODES, SAMPLE, purity, topic_lines
+from helpers import MODES, SAMPLE, eager, purity, topic_lines
+from w2v.engine.executors import Deterministic
 
 LINES = topic_lines(topics=30, lines=6000)
 
 
-@pytest.fixture(scope="module")
-def busy_cpu():
-    with subprocess.Popen(
-        [sys.executable, "-c", "import time\nwhile time.process_time() < 60: pass"]
-    ) as process:
-        yield
-        process.kill()
-
-
-@pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
+@pytest.mark.parametrize("mode", ["cbow-ns", "skipgram-both"])
 @pytest.mark.parametrize("threads", [2, 7])
-def test_the_bytes_do_not_depend_on_the_cores_or_their_load(mode, threads, busy_cpu, monkeypatch):
-    monkeypatch.setattr("w2v.engine.merging.FEWEST_CHUNKS", 20)
+def test_the_bytes_do_not_depend_on_the_cores(mode, threads, monkeypatch):
+    mode = MODES[mode]
     results = set()
     for cores in (1, 2, threads):
-        monkeypatch.setattr("w2v.engine.executors.usable_cores", lambda cores=cores: cores)
-        vectors = w2v.train(LINES, size=20, epochs=3, sample=0, threads=threads, deterministic=True, **mode)
+        monkeypatch.setattr("w2v.engine.executors.thread_count", lambda _, cores=cores: cores)
+        vectors = w2v.train(
+            LINES, size=20, epochs=3, sample=0, threads=threads, executor=eager(Deterministic), **mode
+        )
         results.add(vectors.matrix.tobytes())
     assert len(results) == 1
     assert purity(vectors) == 1

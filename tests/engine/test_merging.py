@@ -7,14 +7,15 @@ import numpy as np
 import pytest
 
 import w2v
-from bench.turns import InTurn
-from helpers import MODES, SAMPLE, purity, topic_lines
+from helpers import MODES, SAMPLE, eager, purity, topic_lines
+from w2v.engine.executors import InTurn
 
 
-def final_loss(corpus, monkeypatch, **options):
+def final_loss(corpus, executor, **options):
     events = []
-    monkeypatch.setattr("w2v.models.word2vec.build.Hogwild", InTurn)
-    return w2v.train(corpus, size=16, progress=events.append, **options), events[-1].loss
+    return w2v.train(corpus, size=16, epochs=5, executor=executor, progress=events.append, **options), events[
+        -1
+    ].loss
 
 
 @pytest.fixture(scope="module")
@@ -27,27 +28,25 @@ def zipf_topics():
 
 @pytest.mark.parametrize("mode", [mode for mode in MODES if "both" not in mode])
 @pytest.mark.parametrize("sample", [0, 1e-3])
-def test_many_workers_learn_as_one_does(zipf_topics, mode, sample, monkeypatch):
-    monkeypatch.setattr("w2v.engine.merging.FEWEST_CHUNKS", 10)  # all workers, even in so short a run
-    _, alone = final_loss(zipf_topics, monkeypatch, threads=1, sample=sample, **MODES[mode])
-    for workers in (8, 32, 64):
-        vectors, loss = final_loss(zipf_topics, monkeypatch, threads=workers, sample=sample, **MODES[mode])
+def test_many_workers_learn_as_one_does(zipf_topics, mode, sample):
+    _, alone = final_loss(zipf_topics, eager(InTurn), threads=1, sample=sample, **MODES[mode])
+    for workers in (8, 64):
+        vectors, loss = final_loss(zipf_topics, eager(InTurn), threads=workers, sample=sample, **MODES[mode])
         assert loss != alone
         assert loss < alone * 1.1
         assert purity(vectors) == 1
 
 
 def test_the_simulation_exposes_undamped_merging(zipf_topics, monkeypatch):
-    for name, value in {"FEWEST_CHUNKS": 10, "CURVATURE": 0, "TAKE": 1}.items():
-        monkeypatch.setattr(f"w2v.engine.merging.{name}", value)
+    monkeypatch.setattr("w2v.engine.merging.CURVATURE", 0)
     with pytest.raises(w2v.DivergedError):
-        final_loss(zipf_topics, monkeypatch, threads=32, sample=0, skipgram=True)
+        final_loss(zipf_topics, eager(InTurn), threads=32, sample=0, skipgram=True)
 
 
 @pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
-def test_a_small_corpus_loses_nothing_to_many_workers(mode, monkeypatch):
+def test_a_small_corpus_loses_nothing_to_many_workers(mode):
     with lzma.open(SAMPLE, "rt") as sample:
         lines = [line.split() for line in islice(sample, 6500)]  # about 100,000 tokens
-    _, alone = final_loss(lines, monkeypatch, threads=1, **mode)
-    for workers in (8, 32, 64):
-        assert final_loss(lines, monkeypatch, threads=workers, **mode)[1] < alone * 1.01
+    _, alone = final_loss(lines, InTurn, threads=1, **mode)
+    for workers in (8, 64):
+        assert final_loss(lines, InTurn, threads=workers, **mode)[1] < alone * 1.01

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import w2v
-from bench.turns import InTurn
-from helpers import as_text, purity, shell, topic_lines, write
+from helpers import as_text, eager, purity, shell, topic_lines, write
+from w2v.engine.executors import InTurn
 
 MODELS = {  # a command line, and the same as options of the function of that name
     "train": {},
@@ -45,12 +45,13 @@ def test_it_learns(model):
 
 @pytest.mark.parametrize("workers", [8, 64])
 def test_many_workers_stay_finite_and_learn(model, workers, monkeypatch):
-    monkeypatch.setattr("w2v.engine.merging.FEWEST_CHUNKS", 5)
-    monkeypatch.setattr("w2v.models.lsa.matrices.LEAST_BAND", 1)
-    monkeypatch.setattr("w2v.models.lsa.matrices.usable_cores", lambda: workers)
-    for module in ("word2vec.build", "glove.train"):
-        monkeypatch.setattr(f"w2v.models.{module}.Hogwild", InTurn)
-    assert topic_purity(learn(model, threads=workers, size=5 if model.startswith("lsa") else 16)) == 1
+    if model.startswith("lsa"):
+        monkeypatch.setattr("w2v.models.lsa.matrices.LEAST_BAND", 1)
+        monkeypatch.setattr("w2v.models.lsa.matrices.thread_count", lambda threads: threads)
+        options = {"size": 5}
+    else:
+        options = {"size": 16, "executor": eager(InTurn)}
+    assert topic_purity(learn(model, threads=workers, **options)) == 1
 
 
 def test_one_thread_and_seed_repeat_in_both_interfaces(model):
@@ -66,7 +67,7 @@ def test_one_thread_and_seed_repeat_in_both_interfaces(model):
     ("text", "options", "error", "message"),
     [
         ("", {}, w2v.InputError, "holds no text"),
-        ("each word once\n", {}, w2v.InputError, "lower -min-count"),
+        ("each word once\n", {}, w2v.InputError, "lower min_count"),
         ("a\nb\n" * 9, {}, w2v.InputError, "no line has two"),
         ("caf\xe9 au lait\n".encode("latin-1") * 9, {}, w2v.InputError, "not UTF-8"),
         ("a b\n" * 9, {"size": 0}, w2v.SettingError, "size must be"),

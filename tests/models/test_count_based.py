@@ -106,7 +106,7 @@ def test_lsa_with_a_window_is_the_dense_svd_of_ppmi():
     ("lines", "options", "message"),
     [
         (LINES, {"size": 61}, "60 words have at most"),
-        ([[word for line in LINES for word in line]], {"size": 5}, "use --window"),
+        ([[word for line in LINES for word in line]], {"size": 5}, "use window"),
         ([["a", "b", "c"]] * 9, {"size": 2}, "spread evenly"),
         ([["a", "b", "c"]] * 9, {"size": 2, "weighting": "log-entropy"}, "spread evenly"),
         (LINES, {"window": 2, "save_documents": "d.bin"}, "no documents"),

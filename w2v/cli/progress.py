@@ -6,7 +6,19 @@ from typing import TYPE_CHECKING, Any, Self
 
 import click
 
-from w2v.events import Chosen, Counted, EpochEnded, Event, PhrasesFound, Reading, Training, Working
+from w2v.errors import option
+from w2v.events import (
+    Chosen,
+    Counted,
+    EpochEnded,
+    Event,
+    Grown,
+    Lengthened,
+    PhrasesFound,
+    Reading,
+    Training,
+    Working,
+)
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -21,6 +33,7 @@ class Reporter:
         self.level, self.unit = level, unit
         self.started = time.perf_counter()
         self.counted: Counted | None = None
+        self.remarks = ""  # for the summary
         self.bar: tqdm[Any] | None = None
 
     def __enter__(self) -> Self:
@@ -31,7 +44,8 @@ class Reporter:
         if error is None and self.level >= 1 and (counted := self.counted):
             click.echo(
                 f"Read {counted.tokens:,} tokens, kept {counted.kept_tokens:,}; "
-                f"vocabulary {counted.words:,} words; {time.perf_counter() - self.started:.1f} s",
+                f"vocabulary {counted.words:,} words{self.remarks}; "
+                f"{time.perf_counter() - self.started:.1f} s",
                 err=True,
             )
 
@@ -42,11 +56,12 @@ class Reporter:
             case Counted():
                 self.counted = event
                 self._close_bar()
+            case Grown():
+                self.remarks += f", {event.new_words:,} of them new"
+            case Lengthened():
+                self.remarks += f"; {event.epochs} epochs, because each word has little text"
             case Chosen() if self.level >= 1:
-                flags = (
-                    f"--{name.replace('_', '-')}" + f" {value:g}" * (value is not True)
-                    for name, value in event.settings.items()
-                )
+                flags = (option(name, value) for name, value in event.settings.items())
                 click.echo(f"Preset {event.preset}: {' '.join(flags)}", err=True)
             case PhrasesFound() if self.level >= 1:
                 self._close_bar()

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import IO
 
 import numpy as np
-from numpy.typing import NDArray
 
+from w2v.arrays import Mask, Numbers
 from w2v.corpus.ids import IdFile, parse, restrict
 from w2v.corpus.text import Text
 from w2v.corpus.vocabulary import Vocabulary
-from w2v.errors import InputError
+from w2v.errors import InputError, option
 from w2v.events import Counted, Progress
 
 
@@ -18,15 +18,16 @@ from w2v.events import Counted, Progress
 class Prepared:
     vocabulary: Vocabulary
     ids: IdFile
-    counts: NDArray[np.int64]  # of each word in `ids`, without </s>; a given vocabulary may say otherwise
-    has_pairs: bool  # whether some line holds two vocabulary words
+    counts: Numbers  # of each word in `ids`, without </s>; a given vocabulary may say otherwise
+    lines: int  # that hold a vocabulary word
+    has_neighbour: Mask  # [word, 0]: on some line a word stands before it; [word, 1]: after it
     summary: Counted
 
     def require_pairs(self) -> None:
-        if not self.has_pairs:
+        if not self.has_neighbour.any():
             raise InputError(
                 f"no line has two kept words ({self.describe()}); "
-                "put whole sentences on a line, or lower -min-count"
+                f"put whole sentences on a line, or lower {option('min_count')}"
             )
 
     def describe(self) -> str:
@@ -50,12 +51,12 @@ def prepare(
     if len(vocabulary) == 1:
         raise InputError(
             f"no word occurs {min_count} times: {text.name} has {tokens:,} tokens of "
-            f"{len(found) - 1:,} distinct words; lower -min-count"
+            f"{len(found) - 1:,} distinct words; lower {option('min_count')}"
         )
     numbers = vocabulary.words.find_all(found.words)
     counts = np.zeros(len(vocabulary), np.int64)
     counts[numbers[numbers > 0]] = found.counts[numbers > 0]
-    ids, lines = restrict(ids, numbers, text.keeps_lines)
+    ids, lines, has_neighbour = restrict(ids, numbers, len(vocabulary), text.keeps_lines)
     summary = Counted(tokens, int(counts.sum()), len(vocabulary) - 1, int(vocabulary.counts.sum()))
     progress(summary)
-    return Prepared(vocabulary, ids, counts, summary.kept_tokens > lines, summary)
+    return Prepared(vocabulary, ids, counts, lines, has_neighbour, summary)

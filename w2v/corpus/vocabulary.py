@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from w2v.arrays import Numbers
 from w2v.errors import InputError
-from w2v.io.inputs import PathLike, display_name, read_lines
+from w2v.io.inputs import PathLike, display_name
+from w2v.io.lines import read_lines
 from w2v.io.outputs import write_numbered
 from w2v.words import END_OF_LINE, Words
 
@@ -20,7 +21,7 @@ class Vocabulary:
     """Word 0 is always the line end."""
 
     words: Words
-    counts: NDArray[np.int64]
+    counts: Numbers
 
     def __len__(self) -> int:
         return len(self.words)
@@ -38,8 +39,16 @@ class Vocabulary:
         kept = kept[np.argsort(-self.counts[kept], kind="stable")]
         if limit is not None:
             kept = kept[is_sure[kept] | (np.cumsum(~is_sure[kept]) <= limit - is_sure.sum())]
-        order = np.append(0, kept)
-        return type(self)(self.words.take(order), self.counts[order])
+        return self.take(np.append(0, kept))
+
+    def take(self, numbers: Numbers) -> Self:
+        return type(self)(self.words.take(numbers), self.counts[numbers])
+
+    def without(self, other: Self) -> Self:
+        """The words that `other` lacks, after a line end with no count."""
+        rest = self.take(np.append(0, np.flatnonzero(other.words.find_all(self.words) < 0)))
+        rest.counts[0] = 0
+        return rest
 
     def plus(self, other: Self) -> Self:
         """The words of both, with their counts added."""

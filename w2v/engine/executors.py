@@ -1,59 +1,92 @@
-"""The two ways to drive workers with threads."""
+"""Executors make a model's workers, give them replicas of its matrices, and drive them through an epoch."""
 
-import math
 import threading
 import time
-from collections.abc import Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
-from typing import Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator
+from concurrent.futures import wait
+from functools import cache, partial
+from itertools import cycle
 
 import numpy as np
-from numpy.typing import NDArray
 
+from w2v.engine import merging
+from w2v.engine.merging import SharedMatrix
+from w2v.engine.replica import HogwildReplica, IsolatedReplica, Replica
 from w2v.engine.rounds import Rounds
-from w2v.engine.schedule import Epoch
-from w2v.models.word2vec.worker import Worker
-from w2v.parallel import usable_cores
+from w2v.engine.schedule import Epoch, Schedule
+from w2v.engine.worker import Worker
+from w2v.parallel import thread_count, thread_pool
 
 REPORT_SECONDS = 0.1
 BATCH_SECONDS = 0.005  # long enough that 64 threads seldom meet at the GIL, short enough to end together
 
-
-class Learner(Protocol):
-    """What a crew needs of a worker. The counters run on from epoch to epoch."""
-
-    tokens: int
-    loss: float
-    predictions: int
-
-    def run(self, chunks: NDArray[np.int64], alphas: NDArray[np.float32], seed: int) -> None: ...
-    def merge(self) -> None: ...
+Replicate = Callable[[SharedMatrix], Replica]
+MakeWorker = Callable[[Replicate], Worker]
 
 
-@dataclass(frozen=True)
-class Hogwild:
-    """Each thread takes the next chunks as soon as it is free."""
+class Executor(ABC):
+    """`make_worker` builds one worker, and calls its argument for a view of each matrix that it trains."""
 
-    workers: Sequence[Learner]
+    fewest_chunks = (
+        400  # for each worker in a run: with fewer merges than this, the copies never come together
+    )
 
+    def __init__(self, make_worker: MakeWorker, schedule: Schedule, threads: int) -> None:
+        self.schedule = schedule
+        self.worker_count = max(min(threads, schedule.total_chunks // self.fewest_chunks), 1)
+        plans = cache(self.plan)  # the workers share each matrix's tables
+
+        def build(number: int) -> Worker:
+            replicas: list[Replica] = []
+
+            def replicate(matrix: SharedMatrix) -> Replica:
+                replicas.append(plans(matrix)())
+                return replicas[-1]
+
+            worker = make_worker(replicate)
+            worker.attach(replicas, number)
+            return worker
+
+        self.workers = [build(number) for number in range(self.worker_count)]
+
+    @abstractmethod
+    def plan(self, matrix: SharedMatrix) -> Callable[[], Replica]:
+        """How each worker's view of the matrix is made."""
+
+    @abstractmethod
     def run(self, epoch: Epoch, start: int, pause: threading.Event) -> Generator[int, None, None]:
         """Trains from chunk `start` until the epoch ends or `pause` is set, and now and then yields how far
         it is. The last value is exact, and comes with the workers at rest and the matrices up to date."""
+
+
+class Hogwild(Executor):
+    """A thread for each worker, which takes the next chunks as soon as it is free."""
+
+    def plan(self, matrix: SharedMatrix) -> Callable[[], Replica]:
+        chunks_each = self.schedule.total_chunks // self.worker_count
+        longest = min(merging.LONGEST_PERIOD, max(chunks_each // merging.FEWEST_MERGES, 1))
+        periods = matrix.periods(longest if self.worker_count > 1 else 0)
+        return partial(HogwildReplica, matrix.rows, matrix.corrections(periods), periods)
+
+    def run(self, epoch: Epoch, start: int, pause: threading.Event) -> Generator[int, None, None]:
         lock, taken = threading.Lock(), start
 
-        def feed(worker: Learner) -> None:
+        def feed(worker: Worker) -> None:
             nonlocal taken
+            worker.refresh()
             count = 1
-            while taken < len(epoch.chunks) and not pause.is_set() and math.isfinite(worker.loss):
+            while taken < len(epoch.chunks) and not pause.is_set():
                 with lock:
-                    batch = slice(taken, taken := min(taken + count, len(epoch.chunks)))
+                    first = taken
+                    taken = min(taken + count, len(epoch.chunks))
+                    batch = slice(first, taken)
                 started = time.perf_counter()
                 worker.run(epoch.chunks[batch], epoch.alphas[batch], epoch.seed)
-                count = _adjusted(count, started, BATCH_SECONDS)
+                count = _next_count(count, started, BATCH_SECONDS)
             worker.merge()
 
-        with ThreadPoolExecutor(len(self.workers)) as pool:
+        with thread_pool(self.worker_count) as pool:
             try:
                 running = {pool.submit(feed, worker) for worker in self.workers}
                 while running:
@@ -65,32 +98,57 @@ class Hogwild:
                 pause.set()
 
 
-@dataclass(frozen=True)
-class Deterministic(Hogwild):
-    """The deterministic mode: see lockstep.pyx."""
+class InTurn(Hogwild):
+    """Stands in for a core for each worker, in tests and benchmarks.
 
-    workers: list[Worker]
-    share: int
+    More threads than cores take turns in long slices, which hides how stale a worker's private rows are on a
+    large machine. One chunk each in turn shows it.
+    """
 
     def run(self, epoch: Epoch, start: int, pause: threading.Event) -> Generator[int, None, None]:
-        threads, count = min(len(self.workers), usable_cores()), 1
-        with ThreadPoolExecutor(threads) as pool:
-            while start < len(epoch.chunks) and not pause.is_set():
-                batch = slice(
-                    start, start := min(start + count * self.share * len(self.workers), len(epoch.chunks))
-                )
-                rounds = Rounds(
-                    self.workers, self.share, threads, epoch.chunks[batch], epoch.alphas[batch], epoch.seed
-                )
-                started = time.perf_counter()
-                try:
-                    list(pool.map(rounds.run, range(threads)))
-                finally:
-                    rounds.release()  # after Ctrl-C, some of the threads may never start
-                count = _adjusted(count, started, REPORT_SECONDS)
-                yield start
+        for worker in self.workers:
+            worker.refresh()
+        for at, worker in zip(range(start, len(epoch.chunks)), cycle(self.workers)):
+            worker.run(epoch.chunks[at : at + 1], epoch.alphas[at : at + 1], epoch.seed)
+        for worker in self.workers:
+            worker.merge()
+        yield len(epoch.chunks)
 
 
-def _adjusted(count: int, started: float, seconds: float) -> int:
+class Deterministic(Hogwild):
+    """Isolated workers in rounds: see rounds.pyx. Each round's length follows from the schedule alone."""
+
+    @property
+    def share(self) -> int:
+        """Each worker's chunks in a round."""
+        chunks_each = self.schedule.total_chunks // self.worker_count
+        return min(merging.LONGEST_PERIOD, max(chunks_each // merging.FEWEST_ROUNDS, 1))
+
+    def plan(self, matrix: SharedMatrix) -> Callable[[], Replica]:
+        if self.worker_count == 1:
+            return super().plan(matrix)
+        corrections = matrix.corrections(np.full(len(matrix.rows), self.share))
+        return partial(IsolatedReplica, matrix.rows, corrections)
+
+    def run(self, epoch: Epoch, start: int, pause: threading.Event) -> Generator[int, None, None]:
+        if self.worker_count == 1:  # which has nothing to be isolated from
+            yield from super().run(epoch, start, pause)
+            return
+        threads, count = thread_count(self.worker_count), 1
+        rounds = Rounds(self.workers, self.share, threads)
+        with thread_pool(threads) as pool:
+            try:
+                while start < len(epoch.chunks) and not pause.is_set():
+                    end = min(start + count * self.share * self.worker_count, len(epoch.chunks))
+                    work = partial(rounds.run, epoch.chunks[start:end], epoch.alphas[start:end], epoch.seed)
+                    started = time.perf_counter()
+                    list(pool.map(work, range(threads)))
+                    start, count = end, _next_count(count, started, REPORT_SECONDS)
+                    yield start
+            finally:
+                rounds.abandon()  # after Ctrl-C, some of the threads may never start
+
+
+def _next_count(count: int, started: float, seconds: float) -> int:
     """The size of the next batch, so that batches come to take about `seconds`."""
     return count * 2 if time.perf_counter() - started < seconds else max(count // 2, 1)

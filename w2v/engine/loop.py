@@ -1,67 +1,96 @@
-"""Takes a crew through the epochs, and watches the loss."""
+"""Takes an executor through the epochs, and watches the loss."""
 
 import math
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import asdict
+from typing import NamedTuple
 
-from w2v.engine.executors import Hogwild
-from w2v.engine.schedule import Position, Schedule
-from w2v.errors import DivergedError
+from w2v.engine.executors import Executor
+from w2v.engine.saving import Saver
+from w2v.engine.schedule import Position
+from w2v.errors import DivergedError, InputError, option
 from w2v.events import EpochEnded, Progress, Training
 
 
+class Totals(NamedTuple):
+    """Of all the workers, since they were made."""
+
+    seconds: float
+    tokens: int
+    loss: float
+    predictions: int
+
+
 def run_epochs(
-    crew: Hogwild,
-    schedule: Schedule,
-    position: Position,
+    executor: Executor,
     progress: Progress,
     *,
+    start: Position | None = None,
+    loss_limit: float = math.inf,
     evaluate: Callable[[], float | None] = lambda: None,
-    wants_rest: Callable[[], bool] = lambda: False,
-    at_rest: Callable[[Position], None] = lambda position: None,
+    saver: Saver | None = None,
 ) -> Position:
-    """Trains from `position` to the end. `at_rest` is called after each epoch, and after `wants_rest`."""
-    while position.epoch <= schedule.epochs:
-        position, latest = _run_stretch(crew, schedule, position, progress, wants_rest)
-        if position.chunk == schedule.chunk_count:
-            ended = EpochEnded(**asdict(latest), accuracy=evaluate())
-            position = Position(position.epoch + 1, history=(*position.history, ended))
-            progress(ended)
-        at_rest(position)
+    """Trains from `start` to the end of the executor's schedule.
+
+    Runaway values can stay finite, and can even recover. So training stops as soon as the mean loss of an
+    epoch, or of any short stretch, passes `loss_limit`.
+    """
+    schedule, position = executor.schedule, start or Position()
+    if position.chunk >= schedule.chunk_count:
+        raise InputError("the checkpoint is damaged: it is further on than the text is long")
+    with saver.signals if saver else nullcontext():
+        while position.epoch <= schedule.epochs:
+            position, latest = _run_stretch(executor, position, progress, loss_limit, saver)
+            if position.chunk == schedule.chunk_count:
+                _check_loss(latest.loss, loss_limit, position.epoch)
+                ended = EpochEnded(**asdict(latest), accuracy=evaluate())
+                position = Position(position.epoch + 1, history=(*position.history, ended))
+                progress(ended)
+            if saver:
+                saver.save(position)
     return position
 
 
 def _run_stretch(
-    crew: Hogwild, schedule: Schedule, start: Position, progress: Progress, wants_rest: Callable[[], bool]
+    executor: Executor, start: Position, progress: Progress, loss_limit: float, saver: Saver | None
 ) -> tuple[Position, Training]:
-    def totals() -> tuple[float, ...]:
-        counters = [(worker.tokens, worker.loss, worker.predictions) for worker in crew.workers]
-        return time.perf_counter(), *map(sum, zip(*counters, strict=True))
-
-    epoch, pause, before = schedule.epoch(start.epoch), threading.Event(), totals()
-    with closing(crew.run(epoch, start.chunk, pause)) as steps:
+    """Until the epoch ends, or a checkpoint is due."""
+    schedule, pause, before = executor.schedule, threading.Event(), _totals(executor)
+    epoch = schedule.epoch(start.epoch)
+    with closing(executor.run(epoch, start.chunk, pause)) as steps:
         for chunk in steps:
-            seconds, tokens, loss, predictions = (
-                now - then for now, then in zip(totals(), before, strict=True)
-            )
-            if not math.isfinite(loss):
-                raise DivergedError(
-                    f"training diverged in epoch {start.epoch}: values are not finite; lower -alpha"
-                )
-            reached = Position(
-                start.epoch, chunk, start.loss + loss, start.predictions + int(predictions), start.history
-            )
+            now = _totals(executor)
+            peak = max(worker.peak_loss for worker in executor.workers)
+            _check_loss(peak if math.isfinite(now.loss) else math.inf, loss_limit, start.epoch)
+            loss = start.loss + (now.loss - before.loss)
+            predictions = start.predictions + now.predictions - before.predictions
             latest = Training(
                 epoch=start.epoch,
                 fraction=(start.epoch - 1 + chunk / schedule.chunk_count) / schedule.epochs,
                 alpha=float(epoch.alphas[max(chunk - 1, 0)]),
-                loss=reached.loss / max(reached.predictions, 1),
-                words_per_second=tokens / seconds,
+                loss=loss / max(predictions, 1),
+                words_per_second=(now.tokens - before.tokens) / (now.seconds - before.seconds),
             )
             progress(latest)
-            if wants_rest():
+            if saver and saver.is_due():
                 pause.set()
-    return reached, latest
+    return Position(start.epoch, chunk, loss, predictions, start.history), latest
+
+
+def _totals(executor: Executor) -> Totals:
+    workers = executor.workers
+    return Totals(
+        time.perf_counter(),
+        sum(worker.tokens for worker in workers),
+        sum(worker.loss for worker in workers),
+        sum(worker.predictions for worker in workers),
+    )
+
+
+def _check_loss(loss: float, limit: float, epoch: int) -> None:
+    if not loss < limit:
+        symptom = f"the loss leapt to {loss:.3g}" if math.isfinite(loss) else "values are not finite"
+        raise DivergedError(f"training diverged in epoch {epoch}: {symptom}; lower {option('alpha')}")

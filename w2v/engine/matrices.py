@@ -1,17 +1,16 @@
 """Matrices laid out as the kernel wants them."""
 
-import os
-
 import numpy as np
-from numpy.typing import NDArray
 
-from w2v.errors import InputError
+from w2v.arrays import Floats
+from w2v.errors import InputError, option
 from w2v.kernel import ROW_ALIGNMENT
+from w2v.parallel import ordered_map, usable_memory
 
-Matrix = NDArray[np.float32]
+BLOCK_VALUES = 1 << 19  # a huge page, which the system places near the core that first writes to it
 
 
-def zero_rows(count: int, size: int) -> Matrix:
+def zero_rows(count: int, size: int) -> Floats:
     """Rows that start on a cache line and are padded to whole lines. NumPy asks for huge pages itself."""
     width = -(-size // ROW_ALIGNMENT) * ROW_ALIGNMENT
     memory = np.zeros(count * width + ROW_ALIGNMENT, np.float32)
@@ -19,19 +18,29 @@ def zero_rows(count: int, size: int) -> Matrix:
     return memory[start : start + count * width].reshape(count, width)
 
 
-def randomise(rows: Matrix, size: int, seed: int) -> None:
-    """Uniform in +-0.5 / sqrt(size), so that a row is as long at any size. The padding stays zero."""
-    np.random.default_rng([seed, 0]).random(out=rows, dtype=np.float32)
-    rows -= 0.5
-    rows *= size**-0.5
-    rows[:, size:] = 0
+def randomise(rows: Floats, size: int, seed: int) -> None:
+    """Uniform in +-0.5 / sqrt(size), so that a row is as long at any size. The padding stays zero.
+
+    Threads fill it, which also spreads it over the memory of all sockets.
+    """
+    step = BLOCK_VALUES // rows.shape[1] + 1
+
+    def fill(start: int) -> None:
+        block, bits = rows[start : start + step], np.random.PCG64([seed, 0])
+        bits.advance(start * rows.shape[1] // 2)  # a draw gives two floats
+        np.random.Generator(bits).random(out=block, dtype=np.float32)
+        block -= 0.5
+        block *= size**-0.5
+        block[:, size:] = 0
+
+    list(ordered_map(fill, range(0, len(rows), step)))
 
 
 def check_memory(count: int, size: int) -> None:
     """The system would promise the memory, and then kill the process when it is used."""
-    needed, present = 4 * count * size, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    needed, present = 4 * count * size, usable_memory()
     if needed > present:
         raise InputError(
-            f"the model needs {needed / 1e9:,.1f} GB, and this machine has {present / 1e9:,.1f} GB; "
-            "lower -size, or keep fewer words with -min-count or --max-vocab"
+            f"the model needs {needed / 1e9:,.1f} GB, and this process may use {present / 1e9:,.1f} GB; "
+            f"lower {option('size')}, or keep fewer words with {option('min_count')} or {option('max_vocab')}"
         )

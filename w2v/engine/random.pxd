@@ -13,3 +13,9 @@ cdef inline uint64_t next_random(uint64_t *state) noexcept nogil:
 cdef inline uint32_t below(uint64_t random, uint32_t limit) noexcept nogil:
     """A number in [0, limit) from the upper half of `random`."""
     return (random >> 32) * limit >> 32
+
+
+cdef inline uint32_t next_quick_random(uint64_t *state) noexcept nogil:
+    """The upper half of Knuth's 64-bit linear congruential generator: one multiplication, for a draw per token."""
+    state[0] = state[0] * 6364136223846793005ULL + 1442695040888963407ULL
+    return state[0] >> 32

@@ -1,6 +1,9 @@
-from w2v.engine.matrices import Matrix
-from w2v.engine.merging import MergePlan
+from w2v.arrays import Floats, Numbers
 
-class Replica:
-    private_rows: Matrix
-    def __init__(self, matrix: Matrix, plan: MergePlan) -> None: ...
+class Replica: ...
+
+class HogwildReplica(Replica):
+    def __init__(self, matrix: Floats, corrections: Floats, periods: Numbers) -> None: ...
+
+class IsolatedReplica(Replica):
+    def __init__(self, matrix: Floats, corrections: Floats) -> None: ...

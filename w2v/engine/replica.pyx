@@ -1,107 +1,104 @@
-"""One worker's view of a shared matrix. See sharing.py for the reasons."""
+"""One worker's view of a shared matrix. merging.py gives the reasons.
+
+`locate` is the only way to a row's address, so the executor decides which rows are copies, and a model or a
+loss cannot get that wrong.
+"""
 
 cimport cython
-from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcpy
 
-from w2v.kernel cimport LINE, active, prefetch
-from w2v.engine.random cimport below
+from w2v.kernel cimport active, fetch_to_read
 
 import numpy as np
 
 from w2v.engine.matrices import zero_rows
 
 cdef enum:
-    AHEAD = 4    # rows between fetching and using one
-    BATCH = 256  # rows sorted into parts at a time
+    AHEAD = 4  # rows between fetching one and using it: a miss takes about as long as four copies
+
+
+cdef class Replica:
+    """corrections[row] * alpha is the share of the row's error that a worker corrects between two merges."""
+
+    def __init__(self, matrix, corrections, int64_t local_rows):
+        self.kernel, self.shared, self.corrections = active(), matrix, corrections
+        self.width = matrix.shape[1]
+        self.local = zero_rows(local_rows, self.width)  # placed near the core that first writes to it
+
+    cdef void locate(self, const int32_t *numbers, int64_t count, float **rows) noexcept nogil:
+        """Sets rows[i] to the address of row numbers[i]. It holds until the end of the chunk."""
+
+    cdef void refresh(self) noexcept nogil:
+        pass
+
+    cdef void merge(self, int64_t chunks_done, float alpha) noexcept nogil:
+        pass
 
 
 @cython.final
-cdef class Replica:
-    """`local` starts with the private rows. In isolation, copies of the round's other rows follow them."""
+cdef class HogwildReplica(Replica):
+    """The first rows are private, each for its period of chunks. The rest are the shared ones."""
 
-    def __init__(self, matrix, plan):
-        self.kernel, self.shared, self.isolated = active(), matrix, plan.isolated
-        self.periods, self.give, self.take = plan.periods, plan.give, plan.take
-        self.private = self.claimed = self.copied = len(plan.rows)
-        room = len(matrix) if self.isolated else self.private  # memory that stays untouched costs nothing
-        self.local, self.base = zero_rows(room, matrix.shape[1]), zero_rows(self.private, matrix.shape[1])
-        self.private_rows = matrix[plan.rows]
-        numbers, places = np.zeros(room + 1, np.int32), np.full(room, -1, np.int32)
-        numbers[: self.private], places[plan.rows] = plan.rows, np.arange(self.private)
-        self.numbers, self.places = numbers, places
+    def __init__(self, matrix, corrections, periods):
+        super().__init__(matrix, corrections, len(periods))
+        self.periods, self.base = periods, zero_rows(len(periods), self.width)
 
-    @property
-    def private_rows(self):
-        """Right after a merge, these are all the state that there is."""
-        return np.asarray(self.local)[: self.private]
+    cdef void locate(self, const int32_t *numbers, int64_t count, float **rows) noexcept nogil:
+        cdef float *local = &self.local[0, 0]
+        cdef float *shared = &self.shared[0, 0]
+        cdef int64_t i, private = self.periods.shape[0], width = self.width
+        for i in range(count):  # a choice of two bases is a conditional move; a branch could not be predicted
+            rows[i] = (local if numbers[i] < private else shared) + numbers[i] * width
 
-    @private_rows.setter
-    def private_rows(self, values):
-        self.private_rows[:] = np.asarray(self.base)[:] = values
+    cdef void refresh(self) noexcept nogil:
+        cdef int64_t size = self.periods.shape[0] * self.width * sizeof(float)
+        memcpy(&self.local[0, 0], &self.shared[0, 0], size)
+        memcpy(&self.base[0, 0], &self.local[0, 0], size)
 
-    cdef void merge(self, int64_t chunks_done) noexcept nogil:
+    cdef void merge(self, int64_t chunks_done, float alpha) noexcept nogil:
         """Merges the private rows whose period divides `chunks_done`, which for 0 is all of them."""
-        cdef int64_t place
-        for place in range(self.private):
-            if chunks_done & (self.periods[place] - 1):
+        cdef float *versions[2]
+        cdef int64_t row, later, private = self.periods.shape[0]
+        for row in range(private):
+            if chunks_done & (self.periods[row] - 1):
                 break
-            self.merge_row(place)
-
-    cdef void merge_row(self, int64_t place) noexcept nogil:
-        self.kernel.merge(&self.shared[self.numbers[place], 0], &self.local[place, 0], &self.base[place, 0],
-                          self.shared.shape[1], self.give[place], self.take[place])
-
-    cdef void start_round(self) noexcept nogil:
-        self.claimed = self.copied = self.private
-
-    cdef void copy_claimed(self) noexcept nogil:
-        cdef int64_t place, d, width = self.shared.shape[1]
-        cdef float *source
-        cdef float *target
-        for place in range(self.copied, self.claimed):
-            fetch_to_read(&self.shared[self.numbers[min(place + AHEAD, self.claimed - 1)], 0], width)
-            source, target = &self.shared[self.numbers[place], 0], &self.local[place, 0]
-            for d in range(width):
-                target[d] = source[d]
-        self.copied = self.claimed
-
-    cdef void end_round(self) noexcept nogil:
-        """Turns each copy into the amount to take from the shared row."""
-        cdef int64_t place, d, width = self.shared.shape[1]
-        cdef float *old
-        cdef float *new
-        for place in range(self.private, self.claimed):
-            fetch_to_read(&self.shared[self.numbers[min(place + AHEAD, self.claimed - 1)], 0], width)
-            old, new = &self.shared[self.numbers[place], 0], &self.local[place, 0]
-            for d in range(width):
-                new[d] = old[d] - new[d]
-            self.places[self.numbers[place]] = -1
-
-    cdef void publish(self, int part, int parts) noexcept nogil:
-        """Applies the round's changes to one part of the shared rows."""
-        cdef int64_t mine[BATCH + 1]
-        cdef int64_t place, later, i, d, count, start = 0, width = self.shared.shape[1]
-        cdef float *target
-        cdef float *change
-        while start < self.claimed:
-            count = 0
-            while start < self.claimed and count < BATCH:
-                mine[count] = start
-                count += below(<uint64_t>self.numbers[start] * 0x9E3779B97F4A7C15ULL, parts) == <uint32_t>part
-                start += 1
-            for i in range(count):
-                place, later = mine[i], mine[min(i + AHEAD, count - 1)]
-                self.kernel.fetch(&self.shared[self.numbers[later], 0], width)
-                fetch_to_read(&self.local[later, 0], width)
-                if place < self.private:
-                    self.merge_row(place)
-                    continue
-                target, change = &self.shared[self.numbers[place], 0], &self.local[place, 0]
-                for d in range(width):
-                    target[d] -= change[d]
+            later = min(row + AHEAD, private - 1)
+            self.kernel.fetch(&self.shared[later, 0], self.width)
+            self.kernel.fetch(&self.base[later, 0], self.width)
+            versions[0], versions[1] = &self.local[row, 0], &self.shared[row, 0]
+            self.kernel.merge(versions[0], &self.base[row, 0], versions, 2, self.width,
+                              min(self.corrections[row] * alpha, 1))
+            memcpy(versions[1], versions[0], self.width * sizeof(float))
+            memcpy(&self.base[row, 0], versions[0], self.width * sizeof(float))
 
 
-cdef inline void fetch_to_read(const float *row, int64_t width) noexcept nogil:
-    cdef int64_t line
-    for line in range(width // LINE):
-        prefetch(row + line * LINE)
+@cython.final
+cdef class IsolatedReplica(Replica):
+    """Never writes to the shared matrix: it claims a copy of each row that it locates. See rounds.pyx."""
+
+    def __init__(self, matrix, corrections):
+        super().__init__(matrix, corrections, len(matrix))  # memory that stays untouched costs nothing
+        self.places, self.numbers = np.zeros(len(matrix), np.int32), np.zeros(len(matrix) + 1, np.int32)
+
+    cdef void locate(self, const int32_t *numbers, int64_t count, float **rows) noexcept nogil:
+        cdef int64_t i, place, copied = self.claimed, claimed = self.claimed, width = self.width
+        cdef bint is_new
+        for i in range(count):  # every store is made, because a branch on `is_new` could not be predicted
+            place = self.places[numbers[i]]
+            is_new = place == 0
+            self.numbers[claimed] = numbers[i]
+            claimed += is_new
+            place += is_new * claimed
+            self.places[numbers[i]] = place
+            rows[i] = &self.local[0, 0] + (place - 1) * width
+        for place in range(copied, claimed):
+            fetch_to_read(&self.shared[self.numbers[min(place + AHEAD, claimed - 1)], 0], width)
+            memcpy(&self.local[place, 0], &self.shared[self.numbers[place], 0], width * sizeof(float))
+        self.claimed = claimed
+
+    cdef void forget(self) noexcept nogil:
+        """Drops its copies, once they have been merged."""
+        cdef int64_t place
+        for place in range(self.claimed):
+            self.places[self.numbers[place]] = 0
+        self.claimed = 0

@@ -1,17 +1,7 @@
-import numpy as np
-from numpy.typing import NDArray
-
-from w2v.models.word2vec.worker import Worker
+from w2v.arrays import Floats, Numbers
+from w2v.engine.worker import Worker
 
 class Rounds:
-    def __init__(
-        self,
-        workers: list[Worker],
-        share: int,
-        threads: int,
-        chunks: NDArray[np.int64],
-        alphas: NDArray[np.float32],
-        seed: int,
-    ) -> None: ...
-    def run(self, thread: int) -> None: ...
-    def release(self) -> None: ...
+    def __init__(self, workers: list[Worker], share: int, threads: int) -> None: ...
+    def run(self, chunks: Numbers, alphas: Floats, seed: int, thread: int) -> None: ...
+    def abandon(self) -> None: ...

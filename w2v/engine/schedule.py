@@ -3,21 +3,21 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from w2v.arrays import Floats, Numbers
 from w2v.events import EpochEnded
 
 LONGEST_CHUNK = 2000  # ids; shuffling longer pieces of text mixes the topics less well
-SHORTEST_CHUNK = 50
+SHORTEST_CHUNK = 50  # ids; each chunk costs about as much to start as that many cost to train
 FEWEST_CHUNKS = 200  # where the text allows: the rate falls chunk by chunk, and threads take whole chunks
-LAST_ALPHA = 1e-4  # as a share of the first
+LAST_ALPHA = 1e-4  # as a share of the first, as in the C tool
 
 
 @dataclass(frozen=True)
 class Epoch:
     number: int  # from 1
-    chunks: NDArray[np.int64]
-    alphas: NDArray[np.float32]
+    chunks: Numbers
+    alphas: Floats
     seed: int
 
 
@@ -33,20 +33,15 @@ class Position:
 
 
 class Schedule:
+    """For `length` ids, or other items. The rate falls linearly from `alpha`, to `last_share` of it."""
+
     def __init__(
-        self,
-        length: int,
-        epochs: int,
-        alpha: float,
-        seed: int,
-        chunk_limit: int | None = None,
-        last_share: float = LAST_ALPHA,
+        self, length: int, epochs: int, alpha: float, seed: int, last_share: float = LAST_ALPHA
     ) -> None:
         self.epochs, self.alpha, self.seed, self.last_share = epochs, alpha, seed, last_share
-        self.chunk_length = min(
-            max(length // FEWEST_CHUNKS, SHORTEST_CHUNK), LONGEST_CHUNK, chunk_limit or length
-        )
+        self.chunk_length = min(max(length // FEWEST_CHUNKS, SHORTEST_CHUNK), LONGEST_CHUNK, length)
         self.chunk_count = -(-length // self.chunk_length)
+        self.total_chunks = self.chunk_count * epochs
 
     def epoch(self, number: int) -> Epoch:
         random = np.random.default_rng([self.seed, number])

@@ -278,11 +278,3 @@ class _Replay(io.RawIOBase):
             count = self.stream.readinto1(buffer)
             self.has_ended = not count
         return count
-
-
-def __getattr__(name: str) -> Any:
-    if name.startswith("__"):
-        raise AttributeError(name)
-    from w2v.io import lines
-
-    return getattr(lines, name)

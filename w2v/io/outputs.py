@@ -117,11 +117,6 @@ def _as_current(job: _Job | None) -> Iterator[None]:
         _current_job.reset(token)
 
 
-def check_outputs(outputs: Paths, inputs: Paths = ()) -> None:
-    """The checks of `committing` alone."""
-    _Job().declare(outputs, inputs)
-
-
 def format_suffix(path: PathLike) -> str:
     """The suffix that names the format: ".bin" for "vectors.bin.gz"."""
     path = Path(path)

@@ -5,14 +5,15 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from w2v.arrays import Floats
 from w2v.corpus.prepare import Prepared, prepare
 from w2v.corpus.text import Text
 from w2v.corpus.vocabulary import Vocabulary
-from w2v.engine.matrices import Matrix
 from w2v.events import Progress
 from w2v.io.inputs import PathLike
-from w2v.io.outputs import scratch_file, write_numbered
+from w2v.io.outputs import scratch_file
 from w2v.models.settings import ModelOptions
+from w2v.models.untrained import rows_to_write
 from w2v.vectors.storage.table import Table
 from w2v.vectors.vectors import Vectors
 from w2v.words import END_OF_LINE
@@ -31,17 +32,15 @@ def read_text(text: Text, options: ModelOptions, progress: Progress) -> Iterator
         yield prepared
 
 
-def finish(
-    vocabulary: Vocabulary,
-    matrix: Matrix,
-    output: PathLike | None,
-    format: str | None,
-    save_vocab: PathLike | None,
+def save_rows(
+    corpus: Prepared, matrix: Floats, output: PathLike | None, format: str | None, save_vocab: PathLike | None
 ) -> Vectors:
-    """Saves the rows, but for the first: the line end has no vector in these models."""
-    vectors = Vectors(vocabulary.words.take(np.arange(1, len(vocabulary))), Table.of(matrix[1:]))
+    """Saves the trained words' rows. The line end has no vector in these models."""
+    rows = rows_to_write(corpus.vocabulary.words, ~np.logical_or(*corpus.has_neighbour.T))[1:]
+    vocabulary = corpus.vocabulary.take(rows)
+    vectors = Vectors(vocabulary.words, Table.of(matrix[rows]), counts=vocabulary.counts)
     if output is not None:
         vectors.save(output, format)
     if save_vocab is not None:
-        write_numbered(save_vocab, vectors.words.joined(), vocabulary.counts[1:].tolist())
+        vocabulary.save(save_vocab)
     return vectors

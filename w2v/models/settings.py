@@ -1,7 +1,6 @@
 """The settings that several models have."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from w2v.corpus.options import CorpusOptions
 from w2v.limits import LEAST_MEMORY, MAX_SIZE, MAX_WORDS
@@ -32,11 +31,3 @@ class CountBasedOptions(ModelOptions):
         c_name="memory",
         shown_default="1G",
     )
-
-
-def __getattr__(name: str) -> Any:  # goes once models/glove and models/lsa import their own settings
-    from importlib import import_module
-
-    if name not in ("GloveSettings", "LsaSettings"):
-        raise AttributeError(name)
-    return getattr(import_module(f"w2v.models.{name.removesuffix('Settings').lower()}.settings"), name)

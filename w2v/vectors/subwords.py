@@ -1,7 +1,7 @@
 """Vectors made from character n-grams (Bojanowski et al., 2017)."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,9 +23,8 @@ class Ngrams(NamedTuple):
 class Subwords:
     """`table` has a row for each word, and then one for each bucket."""
 
-    def __init__(self, words: Words, ngrams: Ngrams, table: Any, *placed: Any) -> None:
-        self.words, self.ngrams = words, ngrams
-        self.table: Table = Table(table, *placed) if placed else table
+    def __init__(self, words: Words, ngrams: Ngrams, table: Table) -> None:
+        self.words, self.ngrams, self.table = words, ngrams, table
 
     @property
     def size(self) -> int:

@@ -47,7 +47,7 @@ def test_longer_texts_get_fewer_epochs():
 
 
 def test_fast_beats_the_defaults_on_the_sample():
-    fast, usual = (w2v.train(SAMPLE, threads=1, preset=preset) for preset in ("fast", None))
+    fast, usual = w2v.train(SAMPLE, threads=1, preset="fast"), w2v.train(SAMPLE, threads=1, epochs=5)
     assert w2v.compute_accuracy(fast).semantic.accuracy > w2v.compute_accuracy(usual).semantic.accuracy
 
 

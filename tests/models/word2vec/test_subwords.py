@@ -1,7 +1,6 @@
 """Subword models, against fastText and gensim as readers and writers."""
 
 import gzip
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -12,14 +11,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import w2v
-from helpers import as_text, shell, topic_lines, write
+from helpers import as_text, eager, shell, topic_lines, write
+from w2v.engine.executors import Deterministic
 from w2v.vectors.ngrams import hash_ngrams
 from w2v.words import Words
 
 TOPICS = [["accommodation", "hotel", "hôtel", "гостиница"], ["violin", "cello", "小提琴", "🎻"]]
 UNSEEN = ["accomodation", "hôtels", "гостиницы", "小提琴家"]
 LINES = [list(np.random.default_rng(line).choice(TOPICS[line % 2], 8)) for line in range(2000)]
-needs_fasttext = pytest.mark.skipif(not shutil.which("fasttext"), reason="fasttext is not installed")
 
 
 def trained(**options):
@@ -47,7 +46,7 @@ def test_gensim_reads_our_model(options):
     np.testing.assert_array_equal(w2v.load("v.bin").matrix, reread.matrix)
 
 
-@needs_fasttext
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     "options", [{}, {"hs": True, "negative": 0}, {"subwords": False, "buckets": 2_000_000}]
 )
@@ -57,7 +56,7 @@ def test_fasttext_reads_our_model(options):
     np.testing.assert_allclose(printed("model.bin", words), [ours[word] for word in words], atol=1e-4)
 
 
-@needs_fasttext
+@pytest.mark.heavy
 def test_we_read_fasttexts_model():
     write("text", as_text(LINES))
     shell("fasttext skipgram -input text -output theirs -dim 10 -bucket 5000 -minn 1 -thread 1 -verbose 0")
@@ -111,9 +110,8 @@ def test_resuming_and_continuing_keep_the_ngrams():
         np.testing.assert_allclose(continued[word], whole[word], atol=1e-6)
 
 
-def test_the_deterministic_mode_repeats(monkeypatch):
-    monkeypatch.setattr("w2v.engine.merging.FEWEST_CHUNKS", 10)
-    first, second = (trained(threads=4, deterministic=True).matrix for _ in range(2))
+def test_the_deterministic_mode_repeats():
+    first, second = (trained(threads=4, executor=eager(Deterministic)).matrix for _ in range(2))
     np.testing.assert_array_equal(first, second)
 
 

@@ -1,17 +1,18 @@
 import math
+from contextlib import nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import w2v
-from helpers import MODES, prepared, purity, topic_lines
+from helpers import MODES, eager, prepared, purity, started, topic_lines
 from w2v import kernel
+from w2v.engine.executors import Deterministic, Hogwild
 from w2v.engine.loop import run_epochs
-from w2v.engine.schedule import Position, Schedule
-from w2v.events import EpochEnded
-from w2v.models.word2vec.build import assemble
-from w2v.models.word2vec.model import Model
+from w2v.engine.schedule import Schedule
+from w2v.events import EpochEnded, ignore
 
 every_mode = pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
 LINES = topic_lines()
@@ -25,7 +26,7 @@ def test_it_learns(mode, name, monkeypatch):
 
 
 def test_purity_is_low_without_learning():
-    assert purity(w2v.train(LINES, size=21, alpha=1e-9)) < 0.5
+    assert purity(w2v.train(LINES, size=21, alpha=1e-9, epochs=1)) < 0.5
 
 
 @every_mode
@@ -33,7 +34,8 @@ def test_the_update_is_the_numerical_gradient_of_the_loss(mode):
     # Lines of three words in a huge window: every context has two words.
     settings = w2v.Settings(size=7, window=10_000, sample=0, threads=1, **mode)
     corpus = prepared(topic_lines(topics=2, words=4, lines=10, length=3))
-    model = Model(corpus.vocabulary, settings)
+    model, executor = started(corpus, settings)
+    [worker] = executor.workers
     matrices = [matrix[:, :7] for matrix in (model.inputs, model.outputs, model.nodes) if len(matrix)]
     start = [np.random.default_rng(at).normal(0, 0.5, matrix.shape) for at, matrix in enumerate(matrices)]
 
@@ -42,9 +44,9 @@ def test_the_update_is_the_numerical_gradient_of_the_loss(mode):
             matrix[:] = values
         if nudged is not None:
             nudged[cell] += by
-        [worker] = assemble(model, corpus)[1].workers
+        before = worker.loss
         worker.run(np.int64([0]), np.float32([alpha]), 1)
-        return worker.loss
+        return worker.loss - before
 
     loss(alpha=1e-4)
     slopes = [(values - matrix) / 1e-4 for matrix, values in zip(matrices, start, strict=True)]
@@ -63,7 +65,7 @@ def test_the_loss_is_a_mean_per_prediction(skipgram):
     # Untrained, each of the 5 choices on the way to one of 32 equally frequent words is a coin toss.
     events = []
     lines = [[str(word) for word in range(32)]] * 50
-    w2v.train(lines, hs=True, negative=0, skipgram=skipgram, alpha=1e-9, progress=events.append)
+    w2v.train(lines, hs=True, negative=0, skipgram=skipgram, alpha=1e-9, epochs=5, progress=events.append)
     losses = [event.loss for event in events if isinstance(event, EpochEnded)]
     assert losses == pytest.approx([5 * math.log(2)] * 5, rel=1e-4)
 
@@ -77,14 +79,14 @@ def test_one_thread_and_one_seed_repeat(mode):
 
 
 @pytest.mark.parametrize("threads", [1, 3, 16])
-@pytest.mark.parametrize("deterministic", [False, True])
-def test_every_token_is_visited_once_per_epoch(threads, deterministic, monkeypatch):
-    monkeypatch.setattr("w2v.engine.merging.FEWEST_CHUNKS", 1)
+@pytest.mark.parametrize("kind", [Hogwild, Deterministic])
+def test_every_token_is_visited_once_per_epoch(threads, kind):
     corpus = prepared([["a"] * 30_001 + ["long" * 10] * 30_002])
-    settings = w2v.Settings(threads=threads, sample=0, epochs=3, deterministic=deterministic)
-    schedule, crew = assemble(Model(corpus.vocabulary, settings), corpus)
-    run_epochs(crew, schedule, Position(), lambda event: None, wants_rest=lambda: True)
-    workers = crew.workers
+    _, executor = started(corpus, w2v.Settings(threads=threads, sample=0, epochs=3), eager(kind))
+    restless = SimpleNamespace(signals=nullcontext(), is_due=lambda: True, save=lambda position: None)
+    run_epochs(executor, ignore, saver=restless)
+    workers = executor.workers
+    assert len(workers) == threads
     assert (
         sum(worker.tokens for worker in workers)
         == sum(worker.predictions for worker in workers)
@@ -114,7 +116,7 @@ def test_tiny_vocabularies(mode, words, wide):
 @every_mode
 @pytest.mark.parametrize("alpha", [5, 1000])
 def test_divergence_writes_nothing(mode, alpha):
-    with pytest.raises(w2v.DivergedError, match="lower -alpha"):
+    with pytest.raises(w2v.DivergedError, match="lower alpha"):
         w2v.train(LINES, "out", save_vocab="vocab", alpha=alpha, sample=0, **mode)
     assert not list(Path().iterdir())
 
@@ -133,7 +135,7 @@ def test_nothing_to_learn_from(lines, options, message):
 
 
 def test_a_model_beyond_the_memory_is_refused(monkeypatch):
-    monkeypatch.setattr("os.sysconf", lambda name: 100)
+    monkeypatch.setattr("w2v.engine.matrices.usable_memory", lambda: 100)
     with pytest.raises(w2v.InputError, match="the model needs"):
         w2v.train(LINES)
 

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from helpers import prepared
-from w2v.models.word2vec.build import keep_chances
+from w2v.models.word2vec.sampling import Sampling, keep_probabilities
 from w2v.models.word2vec.windows import Windows
 
 
-def windows(lines, radius, chances=1.0, chunk=50, shape=(True, True, True)):
+def windows(lines, radius, probabilities=1.0, chunk=50, shape=(True, True, True)):
     corpus = prepared(lines)
-    keep = np.full(len(corpus.vocabulary), np.multiply(chances, 2**32 - 1)).astype(np.uint32)
-    source = Windows(corpus.ids, keep, chunk, 4 * radius, 4, radius, *shape)
+    keep = np.full(len(corpus.vocabulary), probabilities)
+    source = Windows(corpus.ids, Sampling(keep, keep, keep, radius, *shape, radius, 4 * radius), chunk, 4)
     words = corpus.vocabulary.words
     drawn = [window for at in range(-(-corpus.ids.length // chunk)) for window in source.draw(at, at)]
     return [(words[centre], [words[word] for word in context]) for centre, context in drawn]
@@ -35,11 +35,11 @@ def test_radii_are_uniform():
 
 
 def test_subsampling_keeps_the_c_tools_share_and_comes_before_the_windows():
-    chances = keep_chances(np.array([0, 90_000, 10_000]), 0.09)
-    assert chances[1:] == pytest.approx([0.1**0.5 + 0.1, 1])
-    drawn = windows([(["a"] * 9 + ["b"]) * 10_000], radius=1, chances=chances, chunk=1000)
+    probabilities = keep_probabilities(np.array([0, 90_000, 10_000]), 0.09)
+    assert probabilities[1:] == pytest.approx([0.1**0.5 + 0.1, 1])
+    drawn = windows([(["a"] * 9 + ["b"]) * 10_000], radius=1, probabilities=probabilities, chunk=1000)
     assert Counter(centre for centre, _ in drawn) == {
-        "a": pytest.approx(90_000 * chances[1], rel=0.02),
+        "a": pytest.approx(90_000 * probabilities[1], rel=0.02),
         "b": 10_000,
     }
     assert ("b", ["a", "b"]) in drawn

@@ -7,23 +7,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from w2v import kernel
+from w2v.arrays import Floats
 from w2v.corpus.cooccurrence import Counts, cooccurrences
+from w2v.corpus.prepare import Prepared
 from w2v.corpus.text import Corpus, Text
-from w2v.engine.executors import Hogwild
+from w2v.engine.executors import Executor, Hogwild, Replicate
 from w2v.engine.loop import run_epochs
-from w2v.engine.matrices import Matrix, check_memory, randomise, zero_rows
-from w2v.engine.schedule import Position, Schedule
-from w2v.errors import DivergedError
+from w2v.engine.matrices import check_memory, randomise, zero_rows
+from w2v.engine.schedule import Schedule
+from w2v.errors import DivergedError, option
 from w2v.events import Progress, ignore
 from w2v.io.inputs import PathLike
-from w2v.io.outputs import check_outputs, scratch_file
-from w2v.models.count_based import finish, read_text
+from w2v.io.outputs import committing, scratch_file
+from w2v.models.count_based import read_text, save_rows
+from w2v.models.glove.settings import GloveSettings
 from w2v.models.glove.worker import GloveWorker
-from w2v.models.settings import GloveSettings
-from w2v.vectors.formats.writing import output_files
+from w2v.parallel import thread_limit
+from w2v.settings import build
+from w2v.vectors.formats.writing import check_words, output_files
 from w2v.vectors.vectors import Vectors
 
-WEIGHT_POWER = 0.75
+WEIGHT_POWER = 0.75  # the paper's
 CELL_BYTES = 16  # w2v_cell
 
 
@@ -34,33 +38,39 @@ def glove(
     format: str | None = None,
     save_vocab: PathLike | None = None,
     progress: Progress = ignore,
+    executor: type[Executor] = Hogwild,
     **options: Any,
 ) -> Vectors:
-    """Trains GloVe on anything that `train` reads. Each vector is the sum of a word's two rows.
-
-    The options are `size`, `window`, `x_max`, `epochs`, `alpha`, `memory` in bytes, `seed`, `max_vocab`,
-    and `train`'s for reading.
-    """
-    settings = GloveSettings(**options)
+    """Trains GloVe on anything that `train` reads. Each vector is the sum of a word's two rows."""
+    settings = build(GloveSettings, options)
     kernel.name()
     text = Text(corpus, settings)
-    check_outputs([*output_files(output, format), save_vocab], text.files)
-    with scratch_file(settings.temp_dir) as cells:
+    outputs = [*output_files(output, format), save_vocab]
+    with (
+        thread_limit(settings.threads),
+        committing(outputs, text.files),
+        scratch_file(settings.temp_dir) as cells,
+    ):
         with read_text(text, settings, progress) as prepared:
             count, size = len(prepared.vocabulary), settings.size
+            check_words(output, format, prepared.vocabulary.words)
             check_memory(3 * count, size)
-            make, blind_loss = partial(_cells, settings), 0.0
-            for stripe, loss in cooccurrences(
-                prepared, settings.window, settings.memory, make, settings, progress
-            ):
-                cells.write(stripe.data)
-                blind_loss += loss
-        cells.flush()
+            untrained_loss = _write_cells(prepared, cells, settings, progress)
         rows = zero_rows(2 * count, size + kernel.ROW_ALIGNMENT)  # the extra line holds the bias
         randomise(rows, size, settings.seed)
-        _fit(cells, rows[:count], rows[count:], blind_loss, settings, progress)
-    matrix = rows[:count, :size] + rows[count:, :size]
-    return finish(prepared.vocabulary, matrix, output, format, save_vocab)
+        words, contexts = rows[:count], rows[count:]
+        _fit(cells, words, contexts, untrained_loss, settings, executor, progress)
+        return save_rows(prepared, words[:, :size] + contexts[:, :size], output, format, save_vocab)
+
+
+def _write_cells(corpus: Prepared, file: IO[bytes], settings: GloveSettings, progress: Progress) -> float:
+    """Returns their total loss under vectors of zeros."""
+    total, make = 0.0, partial(_cells, settings)
+    for cells, loss in cooccurrences(corpus, settings.window, settings.memory, make, settings, progress):
+        file.write(cells.data)
+        total += loss
+    file.flush()
+    return total
 
 
 def _cells(settings: GloveSettings, stripe: int, counts: Counts) -> tuple[NDArray[np.int32], float]:
@@ -74,19 +84,22 @@ def _cells(settings: GloveSettings, stripe: int, counts: Counts) -> tuple[NDArra
 
 def _fit(
     cells: IO[bytes],
-    words: Matrix,
-    contexts: Matrix,
-    blind_loss: float,
+    words: Floats,
+    contexts: Floats,
+    untrained_loss: float,
     settings: GloveSettings,
+    executor: type[Executor],
     progress: Progress,
 ) -> None:
     length = cells.tell() // CELL_BYTES
     # The rate is constant, because AdaGrad slows each row by itself.
     schedule = Schedule(length, settings.epochs, settings.alpha, settings.seed, last_share=1)
-    workers = [
-        GloveWorker(cells, length, schedule.chunk_length, words, contexts, settings.size)
-        for _ in range(min(settings.threads, schedule.chunk_count))
-    ]
-    loss = run_epochs(Hogwild(workers), schedule, Position(), progress).history[-1].loss
-    if not loss < 2 * blind_loss / length + 0.01:  # AdaGrad keeps even runaway values finite
-        raise DivergedError(f"training diverged: the loss ended at {loss:.3g}; lower -alpha")
+
+    def make_worker(_: Replicate) -> GloveWorker:
+        return GloveWorker(cells, length, schedule.chunk_length, words, contexts, settings.size)
+
+    end = run_epochs(executor(make_worker, schedule, settings.threads), progress)
+    # AdaGrad keeps even runaway values finite. Only the end is judged, as stretches differ widely in loss.
+    loss = end.history[-1].loss
+    if not loss < 2 * untrained_loss / length + 0.01:
+        raise DivergedError(f"training diverged: the loss ended at {loss:.3g}; lower {option('alpha')}")

@@ -1,16 +1,9 @@
 from typing import IO
 
-import numpy as np
-from numpy.typing import NDArray
+from w2v.arrays import Floats
+from w2v.engine.worker import Worker
 
-from w2v.engine.matrices import Matrix
-
-class GloveWorker:
-    tokens: int
-    loss: float
-    predictions: int
+class GloveWorker(Worker):
     def __init__(
-        self, file: IO[bytes], length: int, chunk_length: int, words: Matrix, contexts: Matrix, size: int
+        self, file: IO[bytes], length: int, chunk_length: int, words: Floats, contexts: Floats, size: int
     ) -> None: ...
-    def run(self, chunks: NDArray[np.int64], alphas: NDArray[np.float32], seed: int) -> None: ...
-    def merge(self) -> None: ...

@@ -8,10 +8,10 @@ from scipy.sparse import csr_array
 
 from w2v.corpus.cooccurrence import cooccurrences
 from w2v.corpus.prepare import Prepared
-from w2v.errors import InputError
+from w2v.errors import InputError, option
 from w2v.events import Progress
-from w2v.models.settings import LsaSettings
-from w2v.parallel import ordered_map, usable_cores
+from w2v.models.lsa.settings import LsaSettings
+from w2v.parallel import ordered_map, thread_count
 
 CONTEXT_POWER = 0.75  # tempers PMI's liking for rare contexts (Levy, Goldberg and Dagan, 2015)
 LEAST_BAND = 100_000  # values; a thread would cost more than it saves on fewer
@@ -24,35 +24,35 @@ def document_matrix(corpus: Prepared, settings: LsaSettings) -> list[csr_array]:
     documents = np.count_nonzero(np.diff(starts) > 1)
     if documents < max(settings.size, 2):
         raise InputError(
-            f"each line is a document, and -size {settings.size} needs more than the {documents:,} here; "
-            "lower it, or use --window"
+            f"each line is a document, and {option('size', settings.size)} needs more than the "
+            f"{documents:,} here; lower it, or use {option('window')}"
         )
     matrix = csr_array(((ids != 0).astype(np.float32), ids, _narrow(starts)), (len(starts) - 1, words))
-    parts = _bands(matrix, settings)
+    bands = _bands(matrix, settings)
     del matrix, ids
 
-    def add_up(part: csr_array) -> NDArray[np.float64]:
+    def add_up(band: csr_array) -> NDArray[np.float64]:
         """For each word: its documents, or the sum of count * log(count)."""
-        part.sum_duplicates()
-        part.eliminate_zeros()
-        terms = None if settings.weighting == "tf-idf" else part.data * np.log(part.data)
-        return np.bincount(part.indices, terms, words).astype(np.float64)
+        band.sum_duplicates()
+        band.eliminate_zeros()
+        terms = None if settings.weighting == "tf-idf" else band.data * np.log(band.data)
+        return np.bincount(band.indices, terms, words).astype(np.float64)
 
-    sums, totals = sum(ordered_map(add_up, parts)), np.maximum(corpus.counts, 1)
+    sums, totals = sum(ordered_map(add_up, bands)), np.maximum(corpus.counts, 1)
     if settings.weighting == "tf-idf":
         weights = np.log(documents / np.maximum(sums, 1))
     else:  # 1 - the word's entropy over the documents, as a share of the greatest
         weights = np.maximum(1 - (np.log(totals) - sums / totals) / np.log(documents), 0)
 
-    def weigh(part: csr_array) -> csr_array:
+    def weigh(band: csr_array) -> csr_array:
         if settings.weighting == "log-entropy":
-            np.log1p(part.data, out=part.data)
-        part.data *= weights.astype(np.float32)[part.indices]
-        lengths = np.sqrt(part.power(2).sum(axis=1))
-        part.data /= np.repeat(np.where(lengths > 1e-5, lengths, np.inf), np.diff(part.indptr))
-        return part
+            np.log1p(band.data, out=band.data)
+        band.data *= weights.astype(np.float32)[band.indices]
+        norms = np.sqrt(band.power(2).sum(axis=1))
+        band.data /= np.repeat(np.where(norms > 1e-5, norms, np.inf), np.diff(band.indptr))
+        return band
 
-    return list(ordered_map(weigh, parts))
+    return list(ordered_map(weigh, bands))
 
 
 def ppmi_matrix(corpus: Prepared, settings: LsaSettings, progress: Progress) -> list[csr_array]:
@@ -77,7 +77,7 @@ def ppmi_matrix(corpus: Prepared, settings: LsaSettings, progress: Progress) -> 
 
 
 def _bands(matrix: csr_array, settings: LsaSettings) -> list[csr_array]:
-    count = min(settings.threads, usable_cores(), matrix.nnz // LEAST_BAND + 1)
+    count = min(thread_count(settings.threads), matrix.nnz // LEAST_BAND + 1)
     cuts = np.searchsorted(matrix.indptr, np.arange(count) * matrix.nnz // count)
     return [matrix[start:end] for start, end in pairwise([*cuts, matrix.shape[0]])]
 

@@ -7,25 +7,26 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from w2v.engine.matrices import Matrix
+from w2v.arrays import Floats
 from w2v.errors import InputError
 from w2v.events import Progress, Working
-from w2v.vectors.search.exact import one_blas_thread
+from w2v.parallel import one_blas_thread
 
 TOLERANCE = 1e-3  # of a vector's residual; the error of its value is about the square of that
 
 
-def truncated_svd(bands: list[csr_array], size: int, seed: int, progress: Progress) -> tuple[Matrix, Matrix]:
+def truncated_svd(bands: list[csr_array], size: int, seed: int, progress: Progress) -> tuple[Floats, Floats]:
     """The right singular vectors as columns, and their values, largest first."""
     width, steps = bands[0].shape[1], count(1)
     if not any(band.data.any() for band in bands):
         raise InputError("the text gave nothing to learn from: every word is spread evenly over it")
-    pairs = [(band.T, band) for band in bands]
+    transposes = [band.T for band in bands]
     with ThreadPoolExecutor(len(bands)) as pool, one_blas_thread():
 
-        def product(vector: Matrix) -> Matrix:
+        def product(vector: Floats) -> Floats:
             progress(Working("Factorising", next(steps), None))
-            total: Matrix = np.sum(list(pool.map(lambda pair: pair[0] @ (pair[1] @ vector), pairs)), axis=0)
+            terms = pool.map(lambda band, transposed: transposed @ (band @ vector), bands, transposes)
+            total: Floats = np.sum(list(terms), axis=0)
             return total
 
         square = LinearOperator((width, width), product, dtype=np.float32)

@@ -1,13 +1,13 @@
-"""The matrices of a word2vec model, and their first values."""
+"""The matrices of a word2vec model, and the vectors that they give."""
 
 import zlib
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from w2v.corpus.vocabulary import Vocabulary
-from w2v.engine.matrices import Matrix, check_memory, randomise, zero_rows
+from w2v.arrays import Floats, Mask, Numbers
+from w2v.corpus.prepare import Prepared
+from w2v.engine.matrices import check_memory, randomise, zero_rows
 from w2v.io.inputs import PathLike
 from w2v.models.word2vec.ngram_rows import NgramRows
 from w2v.models.word2vec.settings import Settings
@@ -17,95 +17,111 @@ from w2v.vectors.subwords import Ngrams, Subwords
 from w2v.vectors.vectors import Vectors
 from w2v.words import Words
 
-BLOCK = 4096  # rows
+MODEL_NAME = "word2vec"  # in checkpoints
+BLOCK_ROWS = 4096
 RELIABLE_WORDS = 30_000  # the first ones; a rare word's context row is little but the common mean
+
+# For each direction, the columns of `has_neighbour` that let a word be an input: a context on the left needs
+# a word after it.
+NEEDED_NEIGHBOURS = {"both": [0, 1], "left": [1], "right": [0]}
 
 
 class Model:
-    def __init__(self, vocabulary: Vocabulary, settings: Settings) -> None:
-        self.vocabulary, self.settings = vocabulary, settings
-        self.layout = NgramRows.of(vocabulary, ngrams_of(settings))
-        words, ngrams = len(vocabulary), len(self.layout.buckets)
-        check_memory(
-            ngrams + words * (1 + bool(settings.negative) + settings.hs + settings.subwords), settings.size
-        )
+    def __init__(self, corpus: Prepared, settings: Settings) -> None:
+        self.vocabulary, self.settings = corpus.vocabulary, settings
+        self.layout = NgramRows.of(corpus.vocabulary, ngrams_of(settings))
+        words, ngrams = len(corpus.vocabulary), len(self.layout.buckets)
+        rows_per_word = 1 + bool(settings.negative) + settings.hs + settings.subwords
+        check_memory(ngrams + words * rows_per_word, settings.size)
         self._rows = zero_rows(words + ngrams + 1, settings.size)  # the last stands for every unused bucket
         self.inputs, self.ngrams = self._rows[:words], self._rows[words:-1]
         randomise(self.inputs, settings.size, settings.seed)
         self.outputs = zero_rows(words if settings.negative else 0, settings.size)
         self.nodes = zero_rows(words if settings.hs else 0, settings.size)
-        self.frozen: NDArray[np.uint8] | None = None  # 1 for each input row that must not change
-        self.origin = 0  # a checksum of the rows that it took from elsewhere
+        self.is_untrained = untrained_words(corpus, settings)
+        self.is_given: Mask | None = None  # the words that came with a vector
+        self.starting_rows = 0  # a checksum of the rows that it took from elsewhere
 
-    def matrices(self) -> dict[str, Matrix]:
+    def matrices(self) -> dict[str, Floats]:
         """Without their padding."""
-        names = ("inputs", "outputs", "nodes", *["ngrams"] * self.settings.subwords)
-        return {name: getattr(self, name)[:, : self.settings.size] for name in names}
+        matrices = {"inputs": self.inputs, "outputs": self.outputs, "nodes": self.nodes}
+        if self.settings.subwords:
+            matrices["ngrams"] = self.ngrams
+        return {name: matrix[:, : self.settings.size] for name, matrix in matrices.items()}
 
-    def copy_rows(self, matrix: Matrix, words: Words, table: Table) -> NDArray[np.bool_]:
+    def copy_rows(self, matrix: Floats, words: Words, table: Table) -> Mask:
         """Sets the rows of `matrix` whose words are among `words`, and returns which those are."""
         sources = words.find_all(self.vocabulary.words)
         found = np.flatnonzero(sources >= 0)
-        for start in range(0, len(found), BLOCK):
-            rows = found[start : start + BLOCK]
+        for start in range(0, len(found), BLOCK_ROWS):
+            rows = found[start : start + BLOCK_ROWS]
             values = matrix[rows, : table.size] = table[sources[rows]].values()
-            self.origin = zlib.crc32(values.data, zlib.crc32(rows.data, self.origin))
+            self.starting_rows = zlib.crc32(values.data, zlib.crc32(rows.data, self.starting_rows))
         return sources >= 0
 
-    def context_terms(self, stop: int | None = None) -> Iterator[tuple[slice, Matrix]]:
+    def context_terms(self, stop: int | None = None) -> Iterator[tuple[slice, Floats]]:
         """What --add-context adds to each block of words: their context vectors, less the mean, scaled
-        so that their median length is that share of the word vectors'."""
-        contexts, reliable = self.matrices()["outputs"], slice(1, 1 + RELIABLE_WORDS)
+        so that their median norm is that share of the word vectors'."""
+        contexts = self.matrices()["outputs"]
+        reliable = np.flatnonzero(~self.is_untrained)[:RELIABLE_WORDS]
         mean = contexts[reliable].mean(axis=0)
-        lengths = (
-            self.word_vectors(1, reliable.stop).table.norms,
-            Table.of(contexts[reliable] - mean).norms,
-        )
-        scale = (
-            self.settings.add_context * float(np.median(lengths[0])) / max(float(np.median(lengths[1])), 1e-9)
-        )
-        for start in range(1, len(contexts[:stop]), BLOCK):
-            rows = slice(start, min(start + BLOCK, len(contexts[:stop])))
+        word_norm = float(np.median(self.word_vectors(reliable).table.norms))
+        context_norm = float(np.median(Table.of(contexts[reliable] - mean).norms))
+        scale = self.settings.add_context * word_norm / max(context_norm, 1e-9)
+        end = len(contexts[:stop])
+        for start in range(1, end, BLOCK_ROWS):
+            rows = slice(start, min(start + BLOCK_ROWS, end))
             yield rows, scale * (contexts[rows] - mean)
 
-    def add_context(self) -> None:
+    def finish(self) -> None:
         """The last step. It goes into each word's own row, so that a saved model gives the same vectors."""
         if self.settings.add_context:
-            pooled = 1 + self.layout.per_word()
+            pooled = (1 + self.layout.per_word()).astype(np.float32)
             for rows, term in self.context_terms():
                 self.inputs[rows, : self.settings.size] += term * pooled[rows, None]
+        if not self.settings.keep_untrained:
+            self.inputs[1:][self.is_untrained[1:]] = 0
 
-    def subwords(self) -> Subwords:
-        words, ngrams = len(self.inputs), ngrams_of(self.settings)
-        rows = np.append(np.arange(words), np.full(ngrams.buckets, len(self._rows) - 1))
-        rows[words:][self.layout.buckets] = words + np.arange(len(self.ngrams))
-        rows *= self._rows.strides[0]
-        return Subwords(self.vocabulary.words, ngrams, _bytes(self._rows), rows, self.settings.size)
+    def subwords(self, rows: Numbers) -> Subwords:
+        """With the own rows of only these words."""
+        ngrams = ngrams_of(self.settings)
+        bucket_rows = np.full(ngrams.buckets, len(self._rows) - 1)
+        bucket_rows[self.layout.buckets] = len(self.inputs) + np.arange(len(self.ngrams))
+        table = Table.of(self._rows, self.settings.size)[np.append(rows, bucket_rows)]
+        return Subwords(self._words(rows), ngrams, table)
 
-    def word_vectors(self, start: int = 0, stop: int | None = None) -> Vectors:
+    def word_vectors(self, rows: Numbers) -> Vectors:
+        """`rows` must be rising, here and below."""
         if not self.settings.subwords:
-            return self._in_place(self.inputs, start, stop)
-        subwords, rows = self.subwords(), np.arange(len(self.inputs))[start:stop]
-        table = Table.of(np.concatenate(list(subwords.word_vectors(rows))))
-        return Vectors(self.vocabulary.words.take(rows), table, subwords)
+            return self._in_place(self.inputs, rows)
+        subwords = self.subwords(rows)
+        table = Table.of(np.concatenate(list(subwords.word_vectors(np.arange(len(rows))))))
+        return Vectors(subwords.words, table, subwords, counts=self.vocabulary.counts[rows])
 
-    def context_vectors(self, start: int = 0) -> Vectors:
-        return self._in_place(self.outputs, start, None)
+    def context_vectors(self, rows: Numbers) -> Vectors:
+        return self._in_place(self.outputs, rows)
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: PathLike, rows: Numbers) -> None:
         """In fastText's format."""
         recipe = Recipe._make(getattr(self.settings, name) for name in Recipe._fields)
-        write_model(path, self.subwords(), self.vocabulary.counts, self.matrices()["outputs"], recipe)
+        outputs = self.matrices()["outputs"]
+        if len(outputs) > len(rows):
+            outputs = outputs[rows]
+        write_model(path, self.subwords(rows), self.vocabulary.counts[rows], outputs, recipe)
 
-    def _in_place(self, matrix: Matrix, start: int, stop: int | None) -> Vectors:
-        words, rows = self.vocabulary.words, np.arange(len(matrix))[start:stop]
-        table = Table.within(_bytes(matrix), rows * matrix.strides[0], self.settings.size)
-        return Vectors(words if len(rows) == len(words) else words.take(rows), table)
+    def _in_place(self, matrix: Floats, rows: Numbers) -> Vectors:
+        table = Table.of(matrix, self.settings.size)[rows]
+        return Vectors(self._words(rows), table, counts=self.vocabulary.counts[rows])
+
+    def _words(self, rows: Numbers) -> Words:
+        words = self.vocabulary.words
+        return words if len(rows) == len(words) else words.take(rows)
+
+
+def untrained_words(corpus: Prepared, settings: Settings) -> Mask:
+    """The words whose input row no window of this corpus holds. The line end is one."""
+    return np.asarray(~corpus.has_neighbour[:, NEEDED_NEIGHBOURS[settings.direction]].any(axis=1))
 
 
 def ngrams_of(settings: Settings) -> Ngrams:
     return Ngrams(settings.min_n, settings.max_n, settings.buckets) if settings.subwords else Ngrams()
-
-
-def _bytes(matrix: Matrix) -> NDArray[np.uint8]:
-    return matrix.reshape(-1).view(np.uint8)

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 
+import numpy as np
+
 from w2v.evaluate.analogies import Questions, compute_accuracy
 from w2v.events import EpochEnded, Event, Progress
 from w2v.io.inputs import PathLike
@@ -19,10 +21,11 @@ EVALUATED_WORDS = 30_000  # as is customary
 def accuracy(model: Model, questions: Questions | None) -> float | None:
     if questions is None:
         return None
-    vectors = model.word_vectors(stop=EVALUATED_WORDS)
+    vectors = model.word_vectors(np.arange(min(len(model.inputs), EVALUATED_WORDS)))
     matrix = vectors.table.values()
-    for rows, term in model.context_terms(EVALUATED_WORDS) if model.settings.add_context else ():
-        matrix[rows] += term
+    if model.settings.add_context:
+        for rows, term in model.context_terms(EVALUATED_WORDS):
+            matrix[rows] += term
     return compute_accuracy(
         Vectors(vectors.words, Table.of(matrix), vectors.subwords), questions
     ).total.accuracy

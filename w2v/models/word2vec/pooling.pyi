@@ -1,18 +1,16 @@
-import numpy as np
-from numpy.typing import NDArray
-
 from w2v.engine.replica import Replica
+from w2v.models.word2vec.inputs import Inputs
 from w2v.models.word2vec.ngram_rows import NgramRows
-from w2v.models.word2vec.windows import Windows
+from w2v.models.word2vec.rates import InputRates, SubwordShares
 
-class Pooling:
+class PooledInputs(Inputs):
     def __init__(
         self,
         own: Replica,
+        rates: InputRates,
+        most_words: int,
         ngrams: Replica,
         layout: NgramRows,
-        own_rates: NDArray[np.float32],
-        ngram_rates: NDArray[np.float32],
+        shares: SubwordShares,
         size: int,
-        windows: Windows,
     ) -> None: ...

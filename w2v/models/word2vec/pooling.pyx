@@ -5,9 +5,13 @@ the change of each is added to the rows that it was made of.
 """
 
 cimport cython
+from libc.stdint cimport int32_t, int64_t
+from libc.string cimport memcpy
 
-from w2v.kernel cimport active
-from w2v.engine.replica cimport claim, row
+from w2v.engine.memory cimport Gap
+from w2v.engine.replica cimport Replica
+from w2v.kernel cimport Kernel, active, prefetch
+from w2v.models.word2vec.inputs cimport Inputs
 
 import numpy as np
 
@@ -15,55 +19,92 @@ from w2v.engine.matrices import zero_rows
 
 
 @cython.final
-cdef class Pooling:
-    """A row gets its rate times the change of the mean."""
+cdef class PooledInputs(Inputs):
+    """`layout` is the `NgramRows`, and `shares` says how much of a mean's change each of its rows gets."""
 
-    def __init__(self, Replica own, Replica ngrams, layout, own_rates, ngram_rates, int size, Windows windows):
-        self.kernel, self.own, self.ngrams, self.size = active(), own, ngrams, size
-        self.starts, self.members = layout.starts, layout.rows
-        self.own_rates, self.ngram_rates = own_rates, ngram_rates
-        room, longest = min(len(windows.words), len(own_rates)), 1 + layout.per_word().max()
-        self.places, self.words = np.zeros(len(own_rates), np.int32), np.zeros(room, np.int32)
-        self.means, self.old_means = zero_rows(room, size), zero_rows(room, size)
-        self.rows, self.rates = zero_rows(1, 2 * longest)[0].view(np.uintp), zero_rows(1, longest)[0]  # whole lines
+    cdef const Kernel *kernel
+    cdef Replica ngrams
+    cdef const int64_t[::1] starts
+    cdef const int32_t[::1] ngram_rows
+    cdef const float[::1] own_shares, ngram_shares
+    cdef int32_t[::1] places  # 1 + a word's place among the chunk's distinct words, or 0
+    cdef int32_t *distinct
+    cdef int size, distinct_count
+    cdef float[:, ::1] means, old_means
+    # The rows that each distinct word is made of, end to end: its own, and then its n-grams'.
+    cdef int64_t *member_starts
+    cdef int32_t *numbers
+    cdef float **members
+    cdef float **own_rows
+    cdef float *shares
+    cdef Gap last_gap
 
-    cdef void pool(self, Windows windows, float **word_rows) noexcept nogil:
-        cdef int i, word
-        cdef int64_t at
-        self.count = 0
-        for i in range(windows.word_count):
-            word = windows.words[i]
-            if not self.places[word]:
-                self.words[self.count] = word
-                self.count += 1
-                self.places[word] = self.count
-            word_rows[i] = &self.means[self.places[word] - 1, 0]
-        if self.ngrams.isolated:
-            for i in range(self.count):
-                for at in range(self.starts[self.words[i]], self.starts[self.words[i] + 1]):
-                    claim(self.ngrams, self.members[at])
-            self.ngrams.copy_claimed()
-        for i in range(self.count):
-            self.kernel.pool(<float **>&self.rows[0], self.list_rows(i), self.size, &self.means[i, 0],
+    def __init__(self, Replica own, rates, int most_words, Replica ngrams, layout, shares, int size):
+        super().__init__(own, rates, most_words)
+        self.kernel, self.ngrams, self.size = active(), ngrams, size
+        self.starts, self.ngram_rows = layout.starts, layout.rows
+        self.own_shares, self.ngram_shares = shares.own, shares.ngrams
+        words = len(shares.own)
+        most_distinct = min(most_words, words)
+        most_members = most_distinct + layout.most_rows(most_distinct)
+        self.places = np.zeros(words, np.int32)
+        self.means, self.old_means = zero_rows(most_distinct, size), zero_rows(most_distinct, size)
+        self.distinct = <int32_t *>self.arena.allocate(most_distinct + 1, sizeof(int32_t))
+        self.own_rows = <float **>self.arena.allocate(most_distinct, sizeof(float *))
+        self.member_starts = <int64_t *>self.arena.allocate(most_distinct + 2, sizeof(int64_t))
+        self.numbers = <int32_t *>self.arena.allocate(most_members, sizeof(int32_t))
+        self.members = <float **>self.arena.allocate(most_members, sizeof(float *))
+        self.shares = <float *>self.arena.allocate(most_members, sizeof(float))
+
+    cdef void locate(self, const int32_t *words, int count) noexcept nogil:
+        cdef int i, place, distinct = 0
+        cdef bint is_new
+        for i in range(count):  # every store is made, because a branch on `is_new` could not be predicted
+            place = self.places[words[i]]
+            is_new = place == 0
+            self.distinct[distinct] = words[i]
+            distinct += is_new
+            place += is_new * distinct
+            self.places[words[i]] = place
+            self.rows[i] = &self.means[place - 1, 0]
+        self.distinct_count = distinct
+        self.list_members()
+        cdef int64_t *starts = self.member_starts
+        for i in range(distinct):
+            self.fetch_members(i + 1)
+            self.kernel.pool(self.members + starts[i], starts[i + 1] - starts[i], self.size, &self.means[i, 0],
                              &self.old_means[i, 0])
 
-    cdef void spread(self) noexcept nogil:
+    cdef void finish(self) noexcept nogil:
+        cdef int64_t *starts = self.member_starts
         cdef int i
-        for i in range(self.count):
-            self.kernel.spread(<float **>&self.rows[0], &self.rates[0], self.list_rows(i), self.size,
-                               &self.means[i, 0], &self.old_means[i, 0])
-            self.places[self.words[i]] = 0
+        for i in range(self.distinct_count - 1, -1, -1):  # the rows that were pooled last are still in the cache
+            if i:
+                self.fetch_members(i - 1)
+            self.kernel.spread(self.members + starts[i], self.shares + starts[i], starts[i + 1] - starts[i],
+                               self.size, &self.means[i, 0], &self.old_means[i, 0])
+            self.places[self.distinct[i]] = 0
 
-    cdef int list_rows(self, int place) noexcept nogil:
-        """Fills `rows` and `rates` for one word and returns their number. It fetches the next word's rows."""
-        cdef int word = self.words[place], following = self.words[min(place + 1, self.count - 1)], count = 1
+    cdef void list_members(self) noexcept nogil:
+        cdef int64_t i, word, count, total = 0
+        for i in range(self.distinct_count):
+            prefetch(&self.ngram_rows[self.starts[self.distinct[i]]])
+        for i in range(self.distinct_count):
+            word = self.distinct[i]
+            count = self.starts[word + 1] - self.starts[word]
+            self.member_starts[i], self.numbers[total] = total, 0  # holds the place of the word's own row
+            memcpy(self.numbers + total + 1, &self.ngram_rows[self.starts[word]], count * sizeof(int32_t))
+            total += 1 + count
+        self.member_starts[self.distinct_count] = self.member_starts[self.distinct_count + 1] = total
+        self.ngrams.locate(self.numbers, total, self.members)
+        for i in range(total):
+            self.shares[i] = self.ngram_shares[self.numbers[i]]
+        self.replica.locate(self.distinct, self.distinct_count, self.own_rows)
+        for i in range(self.distinct_count):
+            self.members[self.member_starts[i]] = self.own_rows[i]
+            self.shares[self.member_starts[i]] = self.own_shares[self.distinct[i]]
+
+    cdef void fetch_members(self, int place) noexcept nogil:
         cdef int64_t at
-        self.kernel.fetch(row(self.own, following), self.size)
-        for at in range(self.starts[following], self.starts[following + 1]):
-            self.kernel.fetch(row(self.ngrams, self.members[at]), self.size)
-        self.rows[0], self.rates[0] = <uintptr_t>row(self.own, word), self.own_rates[word]
-        for at in range(self.starts[word], self.starts[word + 1]):
-            self.rows[count] = <uintptr_t>row(self.ngrams, self.members[at])
-            self.rates[count] = self.ngram_rates[self.members[at]]
-            count += 1
-        return count
+        for at in range(self.member_starts[place], self.member_starts[place + 1]):
+            self.kernel.fetch(self.members[at], self.size)

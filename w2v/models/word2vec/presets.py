@@ -34,7 +34,7 @@ def preset_options(
         dropped |= {"alpha"}
     if chosen.get("negative") == 0:
         dropped |= {"negative", "add_context"}
-    if chosen.get("freeze"):
+    if chosen.get("init_vectors"):  # context vectors from a little text would spoil the given ones
         dropped |= {"add_context"}
     if chosen.get("freeze") or not chosen.get("subwords", True):
         dropped |= {"subwords", *SUBWORD_SETTINGS}

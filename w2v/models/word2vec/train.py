@@ -1,162 +1,188 @@
 """A training run from end to end: check, read, train, write."""
 
-import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from w2v import kernel
+from w2v.arrays import Mask, Numbers
 from w2v.corpus.prepare import Prepared, prepare
 from w2v.corpus.text import Corpus, Text
-from w2v.engine.checkpoint import Checkpoint
+from w2v.corpus.vocabulary import Vocabulary
+from w2v.engine.checkpoint import Checkpoint, RunState, corpus_mark
+from w2v.engine.executors import Deterministic, Executor, Hogwild
 from w2v.engine.loop import run_epochs
-from w2v.engine.saving import Saver, input_mark, open_for_resuming
-from w2v.engine.schedule import Position
-from w2v.errors import DivergedError, InputError, SettingError
+from w2v.engine.saving import Saver, open_for_resuming
+from w2v.errors import DivergedError, InputError, SettingError, option
 from w2v.evaluate.analogies import Questions, read_questions
-from w2v.events import Chosen, Progress, ignore
+from w2v.events import Chosen, Grown, Lengthened, Progress, ignore
 from w2v.io.inputs import PathLike
-from w2v.io.outputs import check_outputs, scratch_file
-from w2v.limits import check_range
-from w2v.models.word2vec.build import assemble
-from w2v.models.word2vec.model import Model
+from w2v.io.outputs import committing, scratch_file
+from w2v.models.untrained import rows_to_write
+from w2v.models.word2vec.build import build, loss_limit
+from w2v.models.word2vec.model import MODEL_NAME, Model, untrained_words
 from w2v.models.word2vec.monitor import accuracy, logging_to
-from w2v.models.word2vec.warm_start import Origin
+from w2v.models.word2vec.resolve import Request
+from w2v.models.word2vec.settings import RunOptions, Settings
+from w2v.models.word2vec.warm_start import WarmStart
+from w2v.parallel import thread_limit
+from w2v.settings import split
 from w2v.vectors.formats.fasttext import check_storable
-from w2v.vectors.formats.writing import check_not_terminal, output_files
+from w2v.vectors.formats.writing import check_not_terminal, check_words, output_files
 from w2v.vectors.vectors import Vectors
+
+
+@dataclass(frozen=True)
+class Job:
+    """A run whose files have been checked, and whose corpus has been read."""
+
+    run: RunOptions
+    settings: Settings
+    start: WarmStart
+    resumed: Checkpoint | None
+    questions: Questions | None
+    corpus: Prepared
+    corpus_name: str
+    rare: Vocabulary | None  # the counts below the limit, if a checkpoint is to carry them
 
 
 def train(
     corpus: Corpus,
     output: PathLike | None = None,
     *,
-    preset: str | None = None,
-    format: str | None = None,
-    eos: bool = True,
-    save_vocab: PathLike | None = None,
-    save_context: PathLike | None = None,
-    save_model: PathLike | None = None,
-    checkpoint: PathLike | None = None,
-    checkpoint_every: float = 600,
-    resume: bool = False,
-    log: PathLike | None = None,
-    eval: PathLike | None = None,
     progress: Progress = ignore,
+    executor: type[Executor] | None = None,
     **options: Any,
 ) -> Vectors:
     """Trains word vectors on a path, a list of paths, or an iterable of token lists, which is read once.
 
-    With `output` they are also saved, as by `Vectors.save`. `eos=False` leaves out the row for </s>.
-    `checkpoint_every` is in seconds. The other options are the fields of `w2v.Settings`; they override
-    a `preset`, which is "fast" or "best".
+    With `output` they are also saved, as by `Vectors.save`. Any option overrides a `preset`, which is "fast"
+    or "best". `executor` replaces the way in which workers are driven.
     """
-    origin = Origin(options, preset)
-    settings = origin.settings
+    with _opened(corpus, output, options, progress) as job:
+        job.corpus.require_pairs()
+        for path in (output, job.run.save_context):
+            check_words(path, job.run.format, job.corpus.vocabulary.words)
+        if job.run.save_model is not None:
+            check_storable(job.corpus.vocabulary.words)
+        model = Model(job.corpus, job.settings)
+        job.start.fill(model)
+        _learn(model, job, executor or (Deterministic if job.settings.deterministic else Hogwild), progress)
+        model.finish()
+        return _write(model, job, output)
+
+
+def count_words(corpus: Corpus, *, progress: Progress = ignore, **options: Any) -> None:
+    """Saves the vocabulary that `train` would, and trains nothing."""
+    with _opened(corpus, None, options | {"epochs": 1}, progress) as job:
+        vocabulary, is_untrained = job.corpus.vocabulary, untrained_words(job.corpus, job.settings)
+        if job.start.earlier or job.start.vectors or is_untrained.all():
+            is_untrained[:] = False
+        if job.run.save_vocab is not None:
+            vocabulary.take(_rows_to_write(job, is_untrained)).save(job.run.save_vocab)
+
+
+@contextmanager
+def _opened(
+    corpus: Corpus, output: PathLike | None, options: dict[str, Any], progress: Progress
+) -> Iterator[Job]:
+    """Everything that can be wrong is found before the corpus is read. Outputs appear when the block ends."""
+    run, given = split(RunOptions, options, Settings)
     kernel.name()
-    check_range("checkpoint-every", checkpoint_every, 0.0)
-    if checkpoint == "-" or (resume and checkpoint is None):
-        raise SettingError("name a file for the state with --checkpoint")
-    if save_context is not None and not settings.negative:
+    with thread_limit(given.get("threads")):
+        start, resumed = WarmStart(given), open_for_resuming(run.checkpoint, run.resume)
+        request = Request(given, run.preset, start.inherited, resumed)
+        settings, _ = request.resolve()
+        if resumed:
+            resumed.check_model(MODEL_NAME)
+            resumed.check_settings(settings)
+        text, rare = Text(corpus, settings), None
+
+        def choose_words(found: Vocabulary) -> Vocabulary:
+            nonlocal rare
+            counted = start.add_counts(found)
+            vocabulary = start.choose_words(counted, settings)
+            rare = None if run.checkpoint is None else counted.without(vocabulary)
+            return vocabulary
+
+        inputs = [*text.files, settings.read_vocab, settings.init_vectors, settings.continue_from, run.eval]
+        with committing(_outputs(output, run, settings), inputs), scratch_file(settings.temp_dir) as file:
+            questions = (
+                None if run.eval is None else read_questions(run.eval, settings.encoding, settings.errors)
+            )
+            prepared = prepare(text, file, choose_words, progress)
+            settings, fitted = request.resolve(prepared)
+            if start.earlier:
+                progress(Grown(len(prepared.vocabulary) - len(start.earlier.vocabulary)))
+            if run.preset:
+                progress(Chosen(run.preset, fitted))
+            elif fitted.get("epochs", 0) > Settings.epochs:
+                progress(Lengthened(settings.epochs))
+            yield Job(run, settings, start, resumed, questions, prepared, text.name, rare)
+
+
+def _outputs(output: PathLike | None, run: RunOptions, settings: Settings) -> list[PathLike | None]:
+    if run.save_context is not None and not settings.negative:
         raise SettingError("only negative sampling has context vectors to save")
-    if save_model is not None:
-        check_not_terminal(save_model)
-    outputs = output_files(output, format) + output_files(save_context, format)
-    text = _open(corpus, origin, [*outputs, save_model, save_vocab, checkpoint, log], eval)
-    questions = None if eval is None else read_questions(eval)
-    saved = open_for_resuming(checkpoint, resume)
-    if saved:
-        saved.check_settings(origin.settings_for(saved.corpus["tokens"]))
+    if run.save_model is not None:
+        check_not_terminal(run.save_model)
+    vector_files = output_files(output, run.format) + output_files(run.save_context, run.format)
+    return [*vector_files, run.save_model, run.save_vocab, run.checkpoint, run.log]
 
-    with scratch_file(settings.temp_dir) as file:
-        prepared = prepare(text, file, origin.choose_words, progress)
-        prepared.require_pairs()
-        if save_model is not None:
-            check_storable(prepared.vocabulary.words)
-        if preset:
-            progress(Chosen(preset, origin.preset_for(prepared.summary.tokens)))
-        model = Model(prepared.vocabulary, origin.settings_for(prepared.summary.tokens))
-        origin.fill(model)
-        if saved:
-            saved.check_corpus(input_mark(prepared, model), prepared.vocabulary, text.name)
+
+def _learn(model: Model, job: Job, executor: type[Executor], progress: Progress) -> None:
+    run, settings, resumed, saver = job.run, job.settings, job.resumed, None
+    if run.checkpoint is not None:
+        assert job.rare is not None
+        mark = corpus_mark(job.corpus, model.starting_rows)
+        if resumed:
+            resumed.check_corpus(mark, model.vocabulary, job.corpus_name)
             for name, matrix in model.matrices().items():
-                matrix[:] = saved.matrix(name, matrix.shape)
-        with logging_to(log, saved.position.history if saved else (), progress) as report:
-            end = _learn(model, prepared, saved, checkpoint, checkpoint_every, questions, report)
-    _check_result(model, prepared, end)
+                matrix[:] = resumed.matrix(name, matrix.shape)
+        arrays = {**model.matrices(), "untrained": model.is_untrained}
+        state = RunState(MODEL_NAME, settings, mark, model.vocabulary, job.rare, arrays)
+        saver = Saver(run.checkpoint, run.checkpoint_every, state)
 
-    model.add_context()
-    vectors = model.word_vectors(start=not eos)
+    schedule, make_worker = build(model, job.corpus)
+    with logging_to(run.log, resumed.position.history if resumed else (), progress) as report:
+        end = run_epochs(
+            executor(make_worker, schedule, settings.threads),
+            report,
+            start=resumed.position if resumed else None,
+            loss_limit=loss_limit(model),
+            evaluate=partial(accuracy, model, job.questions),
+            saver=saver,
+        )
+    if not any(epoch.loss for epoch in end.history):
+        raise InputError(
+            f"the text gave nothing to learn from ({job.corpus.describe()}); "
+            f"add text, or use {option('sample', 0)}"
+        )
+    if not np.isfinite([model.inputs.min(), model.inputs.max()]).all():
+        raise DivergedError(f"training diverged: values are not finite; lower {option('alpha')}")
+
+
+def _write(model: Model, job: Job, output: PathLike | None) -> Vectors:
+    run, rows = job.run, _rows_to_write(job, model.is_untrained)
+    vector_rows = rows if run.eos else rows[1:]
+    vectors = model.word_vectors(vector_rows)
     if output is not None:
-        vectors.save(output, format)
-    if save_context is not None:
-        model.context_vectors(start=not eos).save(save_context, format)
-    if save_model is not None:
-        model.save(save_model)
-    if save_vocab is not None:
-        prepared.vocabulary.save(save_vocab)
+        vectors.save(output, run.format)
+    if run.save_context is not None:
+        model.context_vectors(vector_rows).save(run.save_context, run.format)
+    if run.save_model is not None:
+        model.save(run.save_model, rows)
+    if run.save_vocab is not None:
+        model.vocabulary.take(rows).save(run.save_vocab)
     return vectors
 
 
-def count_words(
-    corpus: Corpus,
-    *,
-    preset: str | None = None,
-    save_vocab: PathLike | None = None,
-    progress: Progress = ignore,
-    **options: Any,
-) -> None:
-    """Builds the vocabulary that `train` would use, and trains nothing."""
-    origin = Origin(options, preset)
-    text = _open(corpus, origin, [save_vocab])
-    with scratch_file(origin.settings.temp_dir) as file:
-        vocabulary = prepare(text, file, origin.choose_words, progress).vocabulary
-    if save_vocab is not None:
-        vocabulary.save(save_vocab)
-
-
-def _open(corpus: Corpus, origin: Origin, outputs: list[PathLike | None], *inputs: PathLike | None) -> Text:
-    settings = origin.settings
-    text = Text(corpus, settings)
-    check_outputs(
-        outputs, [*text.files, settings.read_vocab, settings.init_vectors, settings.continue_from, *inputs]
-    )
-    return text
-
-
-def _learn(
-    model: Model,
-    corpus: Prepared,
-    saved: Checkpoint | None,
-    checkpoint: PathLike | None,
-    seconds: float,
-    questions: Questions | None,
-    progress: Progress,
-) -> Position:
-    schedule, crew = assemble(model, corpus)
-    start = saved.position if saved else Position()
-    if start.chunk >= schedule.chunk_count:
-        raise InputError(f"{checkpoint} is damaged: it is further on than the text is long")
-    run = partial(run_epochs, crew, schedule, start, progress, evaluate=partial(accuracy, model, questions))
-    if checkpoint is None:
-        return run()
-    saver = Saver(checkpoint, seconds, model, corpus, crew)
-    if saved:
-        saver.restore_private_rows(saved)
-    with saver.signals:
-        return run(wants_rest=saver.is_due, at_rest=saver.save)
-
-
-def _check_result(model: Model, corpus: Prepared, end: Position) -> None:
-    if not any(epoch.loss for epoch in end.history):
-        raise InputError(
-            f"the text gave nothing to learn from ({corpus.describe()}); add text, or use -sample 0"
-        )
-    # Runaway values can stay finite. Then the loss ends far above that of tossing coins. A model that is
-    # already trained can be that wrong about new text, but not a hundred times so.
-    settings, loss = model.settings, end.history[-1].loss
-    coins = math.log(2) * (settings.negative + 1 + settings.hs * (math.log2(len(model.inputs)) + 1))
-    worst = coins * (100 if settings.continue_from or settings.init_vectors else 2)
-    if not (loss < worst and np.isfinite([model.inputs.min(), model.inputs.max()]).all()):
-        raise DivergedError(f"training diverged: the loss ended at {loss:.3g}; lower -alpha")
+def _rows_to_write(job: Job, is_untrained: Mask) -> Numbers:
+    words = job.corpus.vocabulary.words
+    if job.settings.keep_untrained:
+        return np.arange(len(words))
+    return rows_to_write(words, is_untrained, words.find_all(job.start.kept_words).tolist())

@@ -8,13 +8,12 @@ import numpy as np
 
 from w2v.arrays import Floats, Numbers, Selection
 from w2v.limits import check_choice, check_range
-from w2v.parallel import one_blas_thread as one_blas_thread
-from w2v.parallel import ordered_map, thread_count
+from w2v.parallel import one_blas_thread, ordered_map, thread_count
 from w2v.vectors.search.terms import Terms
 from w2v.vectors.search.topk import TopK, unpack
 from w2v.vectors.storage.table import Table, normalise_rows
 
-BLOCK_VALUES = 1 << 17  # of the table at a time: 512 KB, which stays in a core's own cache
+BLOCK_VALUES = 1 << 19  # of the table at a time; with fewer, one query's threads mostly wait for the GIL
 QUERY_BLOCK = 1024  # queries that share one reading of each block
 BLOCK_ROWS = 512  # so the scores of a block of queries take 2 MB
 FEW_QUERIES = 64  # below this, blocks grow, or calling NumPy would cost more than the products

@@ -42,10 +42,6 @@ class Table:
         )
 
     @classmethod
-    def within(cls, data: Bytes, offsets: Numbers, size: int) -> Self:
-        return cls(data, offsets, size)
-
-    @classmethod
     def of(cls, matrix: NDArray[Any], size: int | None = None) -> Self:
         """The first `size` columns of `matrix`, or all. A contiguous float32 matrix is not copied."""
         count, columns = matrix.shape

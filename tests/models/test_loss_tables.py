@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from w2v.models.word2vec.tables import alias_table, huffman_paths
+from w2v.models.loss_tables import alias_table, huffman_paths
 
 counts = st.lists(st.integers(1, 20) | st.integers(1, 2**40), min_size=1, max_size=50).map(
     lambda values: np.array([0, *sorted(values, reverse=True)])

@@ -1,0 +1,13 @@
+from w2v.arrays import Floats, Numbers
+from w2v.engine.replica import Replica
+
+class Worker:
+    replicas: list[Replica]
+    tokens: int
+    predictions: int
+    loss: float
+    peak_loss: float
+    def attach(self, replicas: list[Replica], number: int) -> None: ...
+    def run(self, chunks: Numbers, alphas: Floats, seed: int) -> None: ...
+    def refresh(self) -> None: ...
+    def merge(self) -> None: ...

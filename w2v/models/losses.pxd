@@ -1,0 +1,14 @@
+from libc.stdint cimport int32_t, uint64_t
+
+from w2v.engine.memory cimport Arena
+from w2v.engine.replica cimport Replica
+from w2v.kernel cimport Batch
+
+
+cdef class Loss:
+    cdef Arena arena
+    cdef Replica replica
+    cdef readonly int most_outputs
+
+    cdef void prepare(self, const int32_t *words, int count, uint64_t *random) noexcept nogil
+    cdef void choose(self, Batch *batch, int target, int coming) noexcept nogil

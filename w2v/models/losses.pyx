@@ -1,0 +1,154 @@
+"""A loss picks the output rows of an example, with their labels and weights. It knows no architecture."""
+
+cimport cython
+from libc.stdint cimport int64_t, uint32_t
+from libc.string cimport memcpy, memmove
+
+from w2v.engine.memory cimport Gap
+from w2v.engine.random cimport below, next_random
+from w2v.kernel cimport prefetch
+
+import numpy as np
+
+cdef enum:
+    RUN = 8            # outputs that are copied at once; every array here has that much spare room
+    DRAWS = 256        # negatives that are drawn at once, so that their cache misses overlap
+    SETS_AHEAD = 3     # of negatives: the one in use, the next, and the one being fetched
+    CACHED_LEVELS = 7  # of the Huffman tree: so few nodes that they need no fetching
+
+
+cdef inline void append(Batch *batch, float **rows, const float *weights, int count) noexcept nogil:
+    cdef int done = 0, at = batch.output_count
+    while done < count:  # whole runs are quicker to copy, and what is too much is overwritten later
+        memcpy(batch.outputs + at + done, rows + done, RUN * sizeof(float *))
+        memcpy(batch.weights + at + done, weights + done, RUN * sizeof(float))
+        done += RUN
+    batch.output_count = at + count
+
+
+cdef inline void expect(Batch *batch, float *row) noexcept nogil:
+    batch.coming[batch.coming_count] = row
+    batch.coming_count += 1
+
+
+cdef class Loss:
+    """`most_outputs` is the most rows that one call of `choose` may append, or expect."""
+
+    def __init__(self, Replica replica, int most_outputs):
+        self.arena, self.replica, self.most_outputs = Arena(), replica, most_outputs
+
+    cdef void prepare(self, const int32_t *words, int count, uint64_t *random) noexcept nogil:
+        """Announces a chunk's words. Rows come from `self.replica.locate`, best many at a time."""
+
+    cdef void choose(self, Batch *batch, int target, int coming) noexcept nogil:
+        """Appends the outputs by which one example predicts words[target]. words[coming] will be a target soon."""
+
+
+@cython.final
+cdef class NegativeSampling(Loss):
+    """The target has the label 1. Random words have the label 0, and `reuse` examples in a row share them."""
+
+    cdef const uint32_t[:, ::1] table
+    cdef float **target_rows
+    cdef float **drawn_rows
+    cdef float *labels
+    cdef int negatives, reuse, uses, first, drawn
+    cdef uint64_t random
+    cdef Gap gap
+
+    def __init__(self, Replica replica, table, int negatives, int reuse, int most_words):
+        super().__init__(replica, 1 + negatives)
+        self.table, self.negatives, self.reuse = table, negatives, reuse
+        self.target_rows = <float **>self.arena.allocate(most_words, sizeof(float *))
+        self.drawn_rows = <float **>self.arena.allocate(SETS_AHEAD * negatives + DRAWS, sizeof(float *))
+        self.labels = <float *>self.arena.allocate(negatives, sizeof(float))
+        for i in range(negatives):
+            self.labels[i] = -1
+
+    cdef void prepare(self, const int32_t *words, int count, uint64_t *random) noexcept nogil:
+        self.replica.locate(words, count, self.target_rows)
+        self.uses = self.first = self.drawn = 0
+        self.random = next_random(random)
+
+    cdef void choose(self, Batch *batch, int target, int coming) noexcept nogil:
+        batch.outputs[batch.output_count], batch.weights[batch.output_count] = self.target_rows[target], 1
+        batch.output_count += 1
+        expect(batch, self.target_rows[coming])
+
+        while self.first + SETS_AHEAD * self.negatives > self.drawn:
+            self.draw()
+        append(batch, self.drawn_rows + self.first, self.labels, self.negatives)
+        cdef int negative = self.uses
+        while negative < self.negatives:  # each use of this set fetches its share of a later one
+            expect(batch, self.drawn_rows[self.first + (SETS_AHEAD - 1) * self.negatives + negative])
+            negative += self.reuse
+        self.uses += 1
+        if self.uses == self.reuse:
+            self.first, self.uses = self.first + self.negatives, 0
+
+    cdef void draw(self) noexcept nogil:
+        """Drops the draws that are spent, and appends new ones, by the alias method."""
+        cdef int32_t words[DRAWS]
+        cdef uint32_t coins[DRAWS]
+        cdef const uint32_t *table = &self.table[0, 0]
+        cdef uint64_t bits, random = self.random
+        cdef uint32_t alias, is_kept
+        cdef int i
+        for i in range(DRAWS):
+            bits = next_random(&random)
+            words[i], coins[i] = below(bits, self.table.shape[0]), <uint32_t>bits
+            prefetch(table + 2 * <int64_t>words[i])
+        for i in range(DRAWS):
+            is_kept, alias = coins[i] < table[2 * <int64_t>words[i]], table[2 * <int64_t>words[i] + 1]
+            words[i] = alias ^ ((alias ^ words[i]) & -is_kept)  # a branch here could not be predicted
+        self.drawn -= self.first
+        memmove(self.drawn_rows, self.drawn_rows + self.first, self.drawn * sizeof(float *))
+        self.first = 0
+        self.replica.locate(words, DRAWS, self.drawn_rows + self.drawn)
+        self.drawn += DRAWS
+        self.random = random
+
+
+@cython.final
+cdef class HierarchicalSoftmax(Loss):
+    """The nodes on the target's Huffman path, with the label 1 where it takes branch 0."""
+
+    cdef const int64_t[::1] starts
+    cdef const int32_t[::1] steps
+    cdef int *path_starts  # the paths of the chunk's words, end to end
+    cdef int32_t *nodes
+    cdef float **rows
+    cdef float *labels
+
+    def __init__(self, Replica replica, starts, steps, int most_words):
+        longest = int(np.diff(starts).max())
+        super().__init__(replica, longest)
+        self.starts, self.steps = starts, steps
+        self.path_starts = <int *>self.arena.allocate(most_words + 1, sizeof(int))
+        self.nodes = <int32_t *>self.arena.allocate(most_words * longest, sizeof(int32_t))
+        self.rows = <float **>self.arena.allocate(most_words * longest, sizeof(float *))
+        self.labels = <float *>self.arena.allocate(most_words * longest, sizeof(float))
+
+    cdef void prepare(self, const int32_t *words, int count, uint64_t *random) noexcept nogil:
+        cdef int32_t *nodes = self.nodes
+        cdef float *labels = self.labels
+        cdef int i, length, total = 0
+        for i in range(count):
+            prefetch(&self.steps[self.starts[words[i]]])
+            prefetch(&self.steps[self.starts[words[i] + 1] - 1])
+        for i in range(count):
+            length = self.starts[words[i] + 1] - self.starts[words[i]]
+            memcpy(nodes + total, &self.steps[self.starts[words[i]]], length * sizeof(int32_t))
+            self.path_starts[i] = total
+            total += length
+        self.path_starts[count] = total
+        for i in range(total):
+            labels[i], nodes[i] = 1 - 2 * (nodes[i] & 1), nodes[i] >> 1
+        self.replica.locate(nodes, total, self.rows)
+
+    cdef void choose(self, Batch *batch, int target, int coming) noexcept nogil:
+        cdef int *starts = self.path_starts
+        cdef int at, start = starts[target]
+        append(batch, self.rows + start, self.labels + start, starts[target + 1] - start)
+        for at in range(starts[coming] + CACHED_LEVELS, starts[coming + 1]):
+            expect(batch, self.rows[at])

@@ -1,0 +1,75 @@
+"""Where a row must move more slowly than the learning rate says."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from w2v.arrays import Doubles, Floats
+from w2v.models.word2vec.ngram_rows import NgramRows
+from w2v.models.word2vec.sampling import Sampling
+from w2v.models.word2vec.settings import Settings
+
+SAFE_REPEATS = 4
+SAFE_RATE = 0.3
+NGRAM_CURVATURE = 0.3
+SHORTEST_SPAN = 64
+GIVEN_RATE = 0.2
+HELD_SHARE = 0.4
+
+
+def safe_alpha(settings: Settings, sampling: Sampling) -> float:
+    """The first learning rate, lowered where words are so few that each window holds the same pairs often."""
+    shares = sampling.survivors / sampling.survivors.sum()
+    inputs = 1 + sampling.contexts * np.sum(shares**2)
+    outputs = 1 + settings.negative * np.sum(sampling.noise**2)
+    return settings.first_alpha * min(1, SAFE_REPEATS / float(inputs * outputs))
+
+
+class InputRates(NamedTuple):
+    """The share of its change that an input row receives.
+
+    The changes of one step are all worked out from the rows as they were, and then added up. A row that
+    recurs within it moves as if the learning rate were that many times higher, and a run of one token would
+    blow it up. So the text is cut into spans, and a word that occurs k times in its span gets damping[k].
+
+    A word that came with a vector waits until the learning rate has fallen to `thaw_alpha`, because the
+    output rows know nothing at first. Then it moves at `given_rate`.
+    """
+
+    damping: Floats
+    is_given: NDArray[np.uint8] | None
+    given_rate: float
+    thaw_alpha: float
+
+    @classmethod
+    def of(
+        cls, settings: Settings, sampling: Sampling, examples: int, is_given: NDArray[np.bool_] | None
+    ) -> Self:
+        """`examples` are trained in one step."""
+        span = max(2 * sampling.radius + 1, SHORTEST_SPAN)
+        share_of_others = np.maximum(np.arange(span + 1) - 1, 0) / span
+        repeats = 1 + share_of_others * sampling.contexts * examples
+        alpha = safe_alpha(settings, sampling)
+        return cls(
+            np.minimum(max(SAFE_RATE / alpha, 1) / repeats, 1).astype(np.float32),
+            None if is_given is None else is_given.view(np.uint8),
+            0 if settings.freeze else GIVEN_RATE,
+            alpha * (1 - HELD_SHARE),
+        )
+
+
+class SubwordShares(NamedTuple):
+    """How much of the change of a word's mean goes to its own row, and to each n-gram's."""
+
+    own: Floats
+    ngrams: Floats
+
+    @classmethod
+    def of(cls, layout: NgramRows, word_share: float, progress: Doubles) -> Self:
+        """`progress` is each word's updates in a chunk, times the learning rate."""
+        # The words of a chunk that share an n-gram each correct some of the same error in it, unaware of each
+        # other. Damped so, they can together correct it at most twice over, which is the edge of stability.
+        corrected = layout.totals(-np.expm1(-NGRAM_CURVATURE * progress))
+        own = 1 + word_share * layout.per_word()
+        return cls(own.astype(np.float32), ((1 - word_share) / (1 + corrected / 2)).astype(np.float32))

@@ -1,0 +1,56 @@
+"""The one place that decides a run's settings."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from w2v.corpus.prepare import Prepared
+from w2v.engine.checkpoint import Checkpoint
+from w2v.models.word2vec.presets import preset_options
+from w2v.models.word2vec.sampling import Sampling
+from w2v.models.word2vec.settings import Settings
+from w2v.version import __version__
+
+NEEDED_PAIRS = 1000
+MOST_EPOCHS = 100
+
+
+@dataclass(frozen=True)
+class Request:
+    """Where settings come from. The given ones win, then a preset's, and then an earlier model's."""
+
+    given: dict[str, Any]
+    preset: str | None
+    inherited: dict[str, Any]
+    resumed: Checkpoint | None = None
+
+    def resolve(self, corpus: Prepared | None = None) -> tuple[Settings, dict[str, Any]]:
+        """The settings, and those among them that were fitted to the corpus.
+
+        Without a `corpus`, they serve to read it, and to find a contradiction before any work.
+        """
+        fitted: dict[str, Any] = {}
+        if self.preset:
+            tokens = corpus.summary.tokens if corpus else self.resumed.corpus["tokens"] if self.resumed else 0
+            fitted = preset_options(self.preset, tokens, self.given, self.inherited)
+        settings = Settings(**self.inherited | fitted | self.given)
+
+        if not self.preset and "epochs" not in self.given:
+            if self.resumed:
+                fitted["epochs"] = self.resumed.settings["epochs"]
+            elif corpus and not (settings.continue_from or settings.init_vectors):
+                fitted["epochs"] = max(settings.epochs, _needed_epochs(corpus, settings))
+        if self.resumed and self.resumed.release != __version__:  # presets may have been tuned anew since
+            fitted = {name: self.resumed.settings.get(name, value) for name, value in fitted.items()}
+        settings = replace(settings, **fitted)
+        return replace(settings, alpha=settings.first_alpha), fitted
+
+
+def _needed_epochs(corpus: Prepared, settings: Settings) -> int:
+    """So many that the words of three quarters of the text each meet NEEDED_PAIRS context words."""
+    sampling = Sampling.of(corpus, settings)
+    rising = np.sort(sampling.survivors)
+    typical = rising[np.searchsorted(np.cumsum(rising), rising.sum() / 4)]
+    return min(math.ceil(NEEDED_PAIRS / (typical * sampling.contexts)), MOST_EPOCHS)
