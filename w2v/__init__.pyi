@@ -108,6 +108,7 @@ def train(
     word_share: float = 0.0,
     add_context: float = 0.0,
     deterministic: bool = False,
+    resample: bool = False,
     init_vectors: PathLike | None = None,
     freeze: bool = False,
     continue_from: PathLike | None = None,

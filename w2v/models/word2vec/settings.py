@@ -135,6 +135,11 @@ class Settings(ModelOptions):
     deterministic: bool = setting(
         False, "Give the same bytes on every run with the same seed and number of threads.", group=RUNNING
     )
+    resample: bool = setting(
+        False,
+        "Train on a bootstrap sample of the lines, drawn by the seed. Several such runs give error bars.",
+        group=RUNNING,
+    )
     init_vectors: PathLike | None = setting(
         None, "Start each word from its vector in this file, if it has one.", group=WARM_START
     )

@@ -1,7 +1,7 @@
 """A training run from end to end: check, read, train, write."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 from w2v import kernel
 from w2v.arrays import Mask, Numbers
 from w2v.corpus.prepare import Prepared, prepare
+from w2v.corpus.resample import resample
 from w2v.corpus.text import Corpus, Text
 from w2v.corpus.vocabulary import Vocabulary
 from w2v.engine.checkpoint import Checkpoint, RunState, corpus_mark
@@ -122,7 +123,17 @@ def _opened(
                 progress(Chosen(run.preset, fitted))
             elif fitted.get("epochs", 0) > Settings.epochs:
                 progress(Lengthened(settings.epochs))
-            yield Job(run, settings, start, resumed, questions, prepared, text.name, rare)
+            with _part_to_train(prepared, settings) as part:
+                yield Job(run, settings, start, resumed, questions, part, text.name, rare)
+
+
+@contextmanager
+def _part_to_train(corpus: Prepared, settings: Settings) -> Iterator[Prepared]:
+    """The whole text, unless a setting asks for other lines. The vocabulary stays that of the whole."""
+    with ExitStack() as stack:
+        if settings.resample:
+            corpus = resample(corpus, stack.enter_context(scratch_file(settings.temp_dir)), settings.seed)
+        yield corpus
 
 
 def _outputs(output: PathLike | None, run: RunOptions, settings: Settings) -> list[PathLike | None]:
