@@ -13,7 +13,8 @@ from helpers import ROOT
 LAYERS = [
     ["corpus", "vectors"],
     ["phrases"],
-    ["evaluate", "transform"],
+    ["transform"],
+    ["evaluate"],
     ["plotting", "engine"],
     ["models"],
     ["cli"],

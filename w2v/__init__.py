@@ -25,6 +25,8 @@ _HOMES = {
     "cluster": "w2v.transform.clustering",
     "embed": "w2v.transform.embed",
     "embed_corpus": "w2v.transform.embed",
+    "load_document_model": "w2v.models.document_models",
+    "DocumentModel": "w2v.transform.document_model",
     "retrofit": "w2v.transform.retrofit",
     "Translator": "w2v.transform.translation.translator",
     "plot": "w2v.plotting.drawing",

@@ -16,10 +16,12 @@ from w2v.evaluate.analogies import compute_accuracy as compute_accuracy
 from w2v.evaluate.similarity import similarity as similarity
 from w2v.events import Progress
 from w2v.io.inputs import PathLike
+from w2v.models.document_models import load_document_model as load_document_model
 from w2v.models.word2vec.settings import Settings as Settings
 from w2v.phrases.table import Phrases as Phrases
 from w2v.plotting.drawing import plot as plot
 from w2v.transform.clustering import cluster as cluster
+from w2v.transform.document_model import DocumentModel as DocumentModel
 from w2v.transform.embed import embed as embed
 from w2v.transform.embed import embed_corpus as embed_corpus
 from w2v.transform.retrofit import retrofit as retrofit
@@ -34,6 +36,7 @@ from w2v.vectors.vectors import load as load
 __version__: str
 __all__ = [
     "DivergedError",
+    "DocumentModel",
     "InputError",
     "Neighbour",
     "Neighbours",
@@ -56,6 +59,7 @@ __all__ = [
     "find_phrases",
     "glove",
     "load",
+    "load_document_model",
     "lsa",
     "plot",
     "retrofit",

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import w2v
-from helpers import shell, write
+from helpers import shell, unit, write
 
 pytestmark = pytest.mark.filterwarnings("error::w2v.W2VWarning")
 
@@ -79,3 +79,27 @@ def test_a_table_keeps_its_ids_and_its_empty_rows():
 def test_a_line_does_not_depend_on_its_batch(lines):
     with warnings.catch_warnings(action="ignore"):
         assert found(lines, phrases=True) == [found(line, phrases=True)[0] for line in lines]
+
+
+def test_sif_weighs_by_rank_and_removes_the_common_direction():
+    matrix = np.random.default_rng(0).normal(1, 1, (401, 6))
+    vectors = w2v.Vectors(["</s>", *(f"w{rank}" for rank in range(1, 401))], matrix)
+    shares = 1 / np.arange(1, 401) / sum(1 / rank for rank in range(1, 401))
+    weighted = matrix[1:] * (1e-3 / (1e-3 + shares))[:, None]
+    common, mean = unit(shares @ weighted), weighted[[0, 0, 16, 399]].mean(axis=0)
+    rows = w2v.embed(vectors, ["w1 w17 w1 w400", "", *["w2 w3"] * 50], pool="sif")
+    assert rows[0] == pytest.approx(mean - (mean @ common) * common, abs=1e-6)
+    assert not rows[1].any()
+    assert rows[0].tobytes() == w2v.embed(vectors, "w1 w17 w1 w400", pool="sif").tobytes()
+
+
+def test_the_output_is_a_vector_file_that_is_written_whole_or_not_at_all():
+    write("v", "a 1 0\nb 0 1\n")
+    shell("w2v embed v -o docs.bin", "a b\n\nb\n")
+    documents = w2v.load("docs.bin")
+    assert (list(documents), documents.matrix.tolist()) == (["1", "2", "3"], [[0.5, 0.5], [0, 0], [0, 1]])
+    write("t.csv", "id,body\nx,a\ny,b\nx,b\n")
+    refused = shell("w2v embed v t.csv --field body --id-field id -o docs.bin", status=1)
+    assert "document 3 repeats the id 'x'" in refused.stderr
+    assert "also an input" in shell("w2v embed v -o v", "a\n", status=1).stderr
+    assert list(w2v.load("docs.bin")) == ["1", "2", "3"]

@@ -5,28 +5,32 @@ from typing import Any
 import click
 
 from w2v.cli.base import Command
-from w2v.cli.options import PATH, given, setting_options, vectors_options
+from w2v.cli.documents import document_options, load_source, phrases_option, pool_option
+from w2v.cli.options import PATH, given, vectors_options
 from w2v.cli.output import shown, write_bytes
 from w2v.cli.queries import check_stdin
-from w2v.corpus.options import PREPROCESSING, TABLE_SETTINGS, CorpusOptions
+from w2v.corpus.options import CorpusOptions
 from w2v.settings import build
 
 
 @click.command(cls=Command)
 @click.option(
-    "--pool", type=click.Choice(["mean", "sum"]), default="mean", help="How to combine a line's word vectors."
+    "-o",
+    "--output",
+    type=PATH,
+    help="Write a vector file, keyed by the ids or line numbers. Its suffix gives the format.",
 )
-@click.option("--phrases", is_flag=True, help="Join the runs of words that the vocabulary holds as phrases.")
+@pool_option
+@phrases_option
 @click.option("--label", is_flag=True, help="Put the line's text before its numbers.")
 @vectors_options
 @click.argument("corpus", nargs=-1, type=PATH)
-@setting_options(
-    CorpusOptions, "encoding", "errors", *PREPROCESSING, "input_format", *TABLE_SETTINGS, "temp_dir"
-)
+@document_options
 def embed(
     *,
     vectors: str,
     corpus: tuple[str, ...],
+    output: str | None,
     limit: int | None,
     format: str | None,
     pool: str,
@@ -34,34 +38,40 @@ def embed(
     label: bool,
     **reading: Any,
 ) -> None:
-    """Print a vector for each line of text, or each row of a table.
+    """Give a vector for each line of text, or each row of a table.
 
-    Without a CORPUS it reads stdin. Unknown words are left out, and a line without a known word gives zeros.
-    With --id-field or --group-by, each vector follows its id.
+    VECTORS is word vectors, or a model of documents from --save-model. Without a CORPUS it reads stdin.
+    Unknown words are left out, and a line without a known word gives zeros. With --id-field or --group-by,
+    each vector follows its id.
 
     \b
     Examples:
       w2v embed vectors.bin sentences.txt > sentence-vectors.txt
-      w2v embed vectors.bin posts.jsonl --field body --id-field id > post-vectors.txt
+      w2v embed vectors.bin posts.jsonl --field body --id-field id --pool sif -o posts.bin
       echo king | w2v embed vectors.bin --label
     """
     paths, options = corpus or ("-",), build(CorpusOptions, given(reading))
     check_stdin(vectors, *paths)
     has_ids = options.id_field is not None or options.group_by is not None
-    if label and has_ids:
+    if label and (has_ids or output is not None):
         raise click.UsageError("each vector already follows its id, so leave out --label")
 
     from w2v.corpus.text import Text
     from w2v.transform.embed import Embedder
     from w2v.vectors.formats.encode import encode_rows
-    from w2v.vectors.vectors import load
+    from w2v.vectors.formats.writing import committing_vectors
 
     text = Text(paths, options, keeps_lines=True)
-    embedder = Embedder(load(vectors, limit=limit, format=format), options, pool=pool, phrases=phrases)
-    for documents, rows in embedder.documents(text):
-        labels = None
-        if label or has_ids:
-            names = documents.ids if has_ids else documents.lines
-            labels = "\n".join(map(shown, names)).encode("utf-8", "surrogateescape")
-        write_bytes(encode_rows(labels, rows, "text"))
+    if output is not None:
+        with committing_vectors(output, None, [vectors, *text.files]):
+            embedder = Embedder(load_source(vectors, limit, format), options, pool=pool, phrases=phrases)
+            embedder.save(text, output)
+    else:
+        embedder = Embedder(load_source(vectors, limit, format), options, pool=pool, phrases=phrases)
+        for documents, rows in embedder.documents(text):
+            labels = None
+            if label or has_ids:
+                names = documents.ids if has_ids else documents.lines
+                labels = "\n".join(map(shown, names)).encode("utf-8", "surrogateescape")
+            write_bytes(encode_rows(labels, rows, "text"))
     embedder.bags.report()

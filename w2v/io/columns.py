@@ -43,6 +43,14 @@ def read_rated_pairs(path: PathLike, encoding: str = "utf-8", errors: str = "str
     return _Table(read_cells(path, encoding, errors)).pairs(rated=True)
 
 
+def read_sentence_pairs(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> list[Pair]:
+    """Likewise, with two sentences on each row."""
+    table = _SentenceTable(read_cells(path, encoding, errors))
+    if not table.is_delimited:
+        raise InputError(f"{table.rows[0].place}: expected two sentences with a tab between them")
+    return table.pairs(rated=True)
+
+
 def read_lexicon(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> list[list[str]]:
     """A word and its related words on each row."""
     return _Table(read_cells(path, encoding, errors), is_ragged=True).word_lists()
@@ -97,6 +105,8 @@ class _Column:
 class _Table:
     """The rows below any titles and header, and their columns."""
 
+    paired = "words"
+
     def __init__(self, rows: list[Row], is_ragged: bool = False) -> None:
         self.rows, self.is_ragged = rows, is_ragged
         sample = self._sample()
@@ -125,7 +135,7 @@ class _Table:
             if not row.is_delimited:
                 extra += cells[known_width:]
             if not (pair.first and pair.second) or (rating and value is None):
-                fault = f"expected two words{' and a rating' if rating else ''}, but found {row}"
+                fault = f"expected two {self.paired}{' and a rating' if rating else ''}, but found {row}"
             elif any(cell and number(cell) is None for cell in extra):
                 fault = (
                     "more than two words; give each pair a line and join phrases with _, "
@@ -249,8 +259,8 @@ class _Table:
         passed_over = [column for column in filled if column.at < second.at and column is not first]
         if not self.header and any(first.is_numeric or not column.is_numeric for column in passed_over):
             _warn(
-                f"{self.rows[0].place}: columns {first.at + 1} and {second.at + 1} are read as the words; "
-                "to choose others, add a header that names them word1 and word2"
+                f"{self.rows[0].place}: columns {first.at + 1} and {second.at + 1} are read as the "
+                f"{self.paired}; to choose others, add a header that names them word1 and word2"
             )
         return [first, second]
 
@@ -273,6 +283,20 @@ class _Table:
             if column not in words
             and not (column.name or column.heading or column.holds_tags or column.holds_notes)
         ]
+
+
+class _SentenceTable(_Table):
+    paired = "sentences"
+
+    def _word_columns(self, rated: bool) -> list[_Column]:
+        """Columns of sources and genres hold single words, and would pass for the pair."""
+        prose = [column for column in self.columns if column.is_filled and column.holds_notes]
+        if len(prose) > 2:
+            _warn(
+                f"{self.rows[0].place}: columns {prose[0].at + 1} and {prose[1].at + 1} are read as the "
+                "sentences; to choose others, delete these"
+            )
+        return prose[:2] if len(prose) >= 2 else super()._word_columns(rated)
 
 
 def _warn_skipped(row: Row, kind: str) -> None:

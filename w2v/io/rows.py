@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -71,6 +72,7 @@ def _separator(lines: list[str]) -> str | None:
 
 
 def _split(lines: list[tuple[str, str]], separator: str) -> Iterator[Row]:
+    [(usual_tabs, _)] = Counter(line.count("\t") for _, line in lines[:SAMPLED_LINES]).most_common(1)
     at = 0
     while at < len(lines):
         place, line = lines[at]
@@ -80,6 +82,9 @@ def _split(lines: list[tuple[str, str]], separator: str) -> Iterator[Row]:
         else:
             if '"' in line:
                 cells, taken = _split_quoted(lines, at, separator)
+                # A quotation may open in one cell and close in the next, in a file that quotes no cells.
+                if separator == "\t" and len(cells) <= line.count("\t") == usual_tabs:
+                    cells, taken = line.split("\t"), 1
             else:
                 cells = line.split(separator)
             cells = [cell.strip(" \t") for cell in cells]

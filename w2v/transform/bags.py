@@ -1,7 +1,9 @@
 """Finds the words of lines of text in a vocabulary: the first step of embedding or searching documents."""
 
 import warnings
+from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,25 +29,32 @@ class Bags(NamedTuple):
     numbers: Numbers  # as in Terms: a word's row, or a later number for one that is made of subwords
     counts: Numbers  # for each line
 
+    def split(self, words: int) -> Iterator["Bags"]:
+        """Runs of whole lines, each with about that many words."""
+        starts = np.append(0, np.cumsum(self.counts))
+        cuts = np.flatnonzero(np.diff(starts[:-1] // words, prepend=-1))
+        for first, end in pairwise([*cuts, len(self.counts)]):
+            yield Bags(self.numbers[starts[first] : starts[end]], self.counts[first:end])
 
-class BagMaker:
-    """Takes batches of lines, and counts what it had to leave out."""
 
-    def __init__(self, vectors: Vectors, options: CorpusOptions, phrases: bool = False) -> None:
-        self.terms, self._preprocess, self._segments = vectors.terms(), preprocessor(options), options.segment
-        self._phrases = KnownPhrases(vectors.lookup) if phrases else None
+class ExactBagMaker:
+    """Takes batches of lines, and counts what it had to leave out. A token must be spelt as in `vocabulary`,
+    which is how training reads it."""
+
+    def __init__(self, vocabulary: Words, options: CorpusOptions) -> None:
+        self._vocabulary, self._preprocess, self._segments = (
+            vocabulary,
+            preprocessor(options),
+            options.segment,
+        )
         self.tokens = self.unknown_tokens = self.empty_lines = 0
         self._first_unknown = ""
 
     def __call__(self, lines: list[str]) -> Bags:
         # Word 0 is the line end, and `ids` has a word's number for each token.
         words, _, ids = tokenise(self._text(lines), "\n")
-        numbers = self._with_new_words(np.array([-1]), words)
-        if len(unknown := np.flatnonzero(numbers < 0)[1:]):
-            ids = self._without_punctuation(words, ids, unknown)
-        if self._phrases:
-            ids = self._phrases.join(words, ids)
-        token_numbers = self._with_new_words(numbers, words)[ids]
+        ids, numbers = self._find(words, ids)
+        token_numbers = numbers[ids]
         is_known = token_numbers >= 0
         counts = np.diff(np.cumsum(is_known)[ids == 0], prepend=0)
 
@@ -57,17 +66,22 @@ class BagMaker:
             self._first_unknown = words[int(ids[np.argmax(~is_known & (ids > 0))])]
         return Bags(token_numbers[is_known], counts)
 
-    def report(self) -> None:
-        """Warns of unknown tokens. Capitals in prose are usual, so a match across case is worth a warning
-        only where the vocabulary has both cases."""
-        if self.terms.inexact and self.terms.lookup.is_mixed_case:
-            self.terms.report_case_matches()
-        if self.unknown_tokens:
-            message = (
-                f"{self.unknown_tokens:,} of {self.tokens:,} tokens are not in the vocabulary, such as "
-                f"{self._first_unknown[:60]!r}; {self.empty_lines:,} lines gave zeros"
-            )
+    def report(self, empty_result: str = "lines gave zeros") -> None:
+        """Warns of the unknown tokens since the last call."""
+        message = (
+            f"{self.unknown_tokens:,} of {self.tokens:,} tokens are not in the vocabulary, such as "
+            f"{self._first_unknown[:60]!r}; {self.empty_lines:,} {empty_result}"
+        )
+        has_unknown, self._first_unknown = self.unknown_tokens > 0, ""
+        self.tokens = self.unknown_tokens = self.empty_lines = 0
+        if has_unknown:
             warnings.warn(message, W2VWarning, stacklevel=3)
+
+    def _find(self, words: Words, ids: Ids) -> tuple[Ids, Numbers]:
+        """The tokens, and for each of `words` its number in the vocabulary, or -1."""
+        numbers = self._vocabulary.find_all(words).astype(np.int64)
+        numbers[0] = -1
+        return ids, numbers
 
     def _text(self, lines: list[str]) -> bytes | memoryview:
         def preprocessed(some: list[str]) -> memoryview:
@@ -80,6 +94,31 @@ class BagMaker:
             lines[start : start + SEGMENTED_TOGETHER] for start in range(0, len(lines), SEGMENTED_TOGETHER)
         )
         return b"".join(ordered_map(preprocessed, shares))
+
+
+class BagMaker(ExactBagMaker):
+    """For vectors, whose training text may have been prepared in any way. It also finds a token in another
+    letter case, without its punctuation, or from its subwords."""
+
+    def __init__(self, vectors: Vectors, options: CorpusOptions, phrases: bool = False) -> None:
+        super().__init__(vectors.words, options)
+        self.terms = vectors.terms()
+        self._phrases = KnownPhrases(vectors.lookup) if phrases else None
+
+    def report(self, empty_result: str = "lines gave zeros") -> None:
+        """Capitals in prose are usual, so a match across case is worth a warning only where the vocabulary
+        has both cases."""
+        if self.terms.inexact and self.terms.lookup.is_mixed_case:
+            self.terms.report_case_matches()
+        super().report(empty_result)
+
+    def _find(self, words: Words, ids: Ids) -> tuple[Ids, Numbers]:
+        numbers = self._with_new_words(np.array([-1]), words)
+        if len(unknown := np.flatnonzero(numbers < 0)[1:]):
+            ids = self._without_punctuation(words, ids, unknown)
+        if self._phrases:
+            ids = self._phrases.join(words, ids)
+        return ids, self._with_new_words(numbers, words)
 
     def _with_new_words(self, numbers: Numbers, words: Words) -> Numbers:
         """`numbers` has those of the first of `words`. This adds the rest."""

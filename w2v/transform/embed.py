@@ -2,55 +2,105 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from w2v.arrays import Floats
 from w2v.corpus.options import CorpusOptions
 from w2v.corpus.text import Corpus, Documents, Text
-from w2v.errors import InputError
+from w2v.errors import InputError, SettingError, option
 from w2v.io.inputs import PathLike
-from w2v.limits import check_choice
-from w2v.parallel import thread_limit
-from w2v.transform.bags import BagMaker
+from w2v.parallel import ordered_map, thread_limit
+from w2v.transform.bags import BagMaker, Bags, ExactBagMaker
+from w2v.transform.document_model import DocumentModel
+from w2v.transform.pooling import Pooling
+from w2v.vectors.formats.base import Batch
+from w2v.vectors.formats.writing import write_batches
 from w2v.vectors.storage.table import Table
 from w2v.vectors.vectors import Vectors
-from w2v.words import Words
+from w2v.words import Words, line_spans
 
 BATCH_LINES = 2048  # whose vectors take a megabyte or two
+INFERRED_TOGETHER = 2000  # words for a thread at a time: a few milliseconds of a model's work
 
 
 class Embedder:
     """Embeds batches of lines. `bags.report()` warns of what was left out."""
 
-    def __init__(self, vectors: Vectors, options: CorpusOptions, *, pool: str, phrases: bool) -> None:
-        check_choice("pool", pool, ("mean", "sum"))
-        self.bags, self.pool = BagMaker(vectors, options, phrases), pool
+    def __init__(
+        self, source: Vectors | DocumentModel, options: CorpusOptions, *, pool: str, phrases: bool
+    ) -> None:
+        self.size = source.size
+        self.bags: ExactBagMaker
+        self._method: Pooling | DocumentModel
+        if isinstance(source, DocumentModel):
+            if phrases or pool != "mean":
+                unwanted = option("phrases" if phrases else "pool")
+                raise SettingError(
+                    f"{unwanted} is for word vectors, and {source.name} is a model of documents"
+                )
+            self.bags = ExactBagMaker(source.vocabulary.words, source.reading_options(options))
+            self._method = source
+        else:
+            self.bags = BagMaker(source, options, phrases)
+            self._method = Pooling(source, self.bags.terms, pool)
 
     def __call__(self, lines: list[str]) -> Floats:
         """A row for each line."""
-        numbers, counts = self.bags(lines)
-        terms = self.bags.terms
-        if terms.subwords is None:
-            sums = terms.table.sums(numbers, counts)
-        else:
-            distinct, places = np.unique(numbers, return_inverse=True)
-            sums = terms[distinct].sums(places, counts)
-        if self.pool == "mean":
-            sums /= np.maximum(counts, 1)[:, None]
-        return sums
+        return self.of_bags(self.bags(lines))
+
+    def of_bags(self, bags: Bags) -> Floats:
+        if isinstance(self._method, Pooling):
+            return self._method(bags)
+        rows = ordered_map(self._method.infer, bags.split(INFERRED_TOGETHER))
+        return np.concatenate([np.zeros((0, self.size), np.float32), *rows])
 
     def documents(self, text: Text) -> Iterator[tuple[Documents, Floats]]:
         """Batches of documents with their vectors. A line from a pipe is answered as it arrives."""
-        for ids, lines in text.documents(eager=True):
-            for start in range(0, len(lines), BATCH_LINES):
-                batch = slice(start, start + BATCH_LINES)
-                yield Documents(ids[batch], lines[batch]), self(lines[batch])
+        for documents in document_batches(text, eager=True):
+            yield documents, self(documents.lines)
+
+    def save(self, text: Text, path: PathLike) -> None:
+        """Writes the documents as a vector file. Memory holds one batch, and any ids to check for repeats."""
+        has_ids = text.options.id_field is not None or text.options.group_by is not None
+        documents = keyed_batches(text, Words()) if has_ids else _at_least_one(text)
+        batches = (Batch(_as_text(ids), Table.of(self(lines))) for ids, lines in documents)
+        write_batches(path, batches, self.size)
+
+
+def document_batches(text: Text, eager: bool = False) -> Iterator[Documents]:
+    for ids, lines in text.documents(eager):
+        for start in range(0, len(lines), BATCH_LINES):
+            batch = slice(start, start + BATCH_LINES)
+            yield Documents(ids[batch], lines[batch])
+
+
+def keyed_batches(text: Text, keys: Words) -> Iterator[Documents]:
+    """For a result in which an id finds its document. The ids are added to `keys`, and must not repeat."""
+    for documents in _at_least_one(text):
+        before, ids = len(keys), _as_text(documents.ids)
+        if not (is_new := keys.add_spans(ids, line_spans(ids))).all():
+            place = int(np.argmin(is_new))
+            raise InputError(
+                f"{text.name}: document {before + place + 1:,} repeats the id {documents.ids[place]!r}"
+            )
+        yield documents
+
+
+def _at_least_one(text: Text) -> Iterator[Documents]:
+    batches = document_batches(text)
+    if (first := next(batches, None)) is None:
+        raise InputError(f"{text.name} holds no documents")
+    yield from chain([first], batches)
+
+
+def _as_text(ids: list[str]) -> bytes:
+    return "\n".join([*ids, ""]).encode("utf-8", "surrogateescape")
 
 
 def embed(
-    vectors: Vectors,
+    vectors: Vectors | DocumentModel,
     lines: str | Iterable[str] | Iterable[Sequence[str]],
     *,
     pool: str = "mean",
@@ -61,13 +111,14 @@ def embed(
     language: str | None = None,
     threads: int | None = None,
 ) -> Floats:
-    """A row for each line or list of tokens: the mean or sum of its known words, or zeros if it has none.
+    """A row for each line or list of tokens: its known words pooled, or zeros if it has none.
 
-    `phrases` first joins the longest runs that the vocabulary holds, such as mountain_view.
+    `pool` is "mean", "sum" or "sif". `phrases` first joins the longest runs that the vocabulary holds, such
+    as mountain_view. A model from `load_document_model` takes neither, and infers each row.
     """
     options = _line_options(lowercase, strip_punctuation, segment, language)
     embedder = Embedder(vectors, options, pool=pool, phrases=phrases)
-    remaining = map(_as_line, [lines] if isinstance(lines, str) else lines)
+    remaining = map(as_line, [lines] if isinstance(lines, str) else lines)
     batches = iter(lambda: list(islice(remaining, BATCH_LINES)), [])
     with thread_limit(threads):
         matrix = np.concatenate([np.zeros((0, vectors.size), np.float32), *map(embedder, batches)])
@@ -76,7 +127,7 @@ def embed(
 
 
 def embed_corpus(
-    vectors: Vectors,
+    vectors: Vectors | DocumentModel,
     corpus: Corpus,
     *,
     pool: str = "mean",
@@ -117,20 +168,11 @@ def embed_corpus(
         time_format=time_format,
         temp_dir=temp_dir,
     )
-    embedder, text = (
-        Embedder(vectors, options, pool=pool, phrases=phrases),
-        Text(corpus, options, keeps_lines=True),
-    )
-    keys, values = Words(), bytearray()
+    text, keys, values = Text(corpus, options, keeps_lines=True), Words(), bytearray()
     with thread_limit(threads):
-        for documents, rows in embedder.documents(text):
-            for key in documents.ids:
-                if key in keys:
-                    raise InputError(f"{text.name}: document {len(keys) + 1:,} repeats the id {key!r}")
-                keys.add(key)
-            values += rows.data
-    if not keys:
-        raise InputError(f"{text.name} holds no documents")
+        embedder = Embedder(vectors, options, pool=pool, phrases=phrases)
+        for documents in keyed_batches(text, keys):
+            values += embedder(documents.lines).data
     embedder.bags.report()
     return Vectors(keys, Table.of(np.frombuffer(values, np.float32).reshape(-1, vectors.size)))
 
@@ -145,7 +187,7 @@ def _line_options(
     )
 
 
-def _as_line(line: str | Sequence[str]) -> str:
+def as_line(line: str | Sequence[str]) -> str:
     try:
         return line if isinstance(line, str) else " ".join(line)
     except TypeError as error:

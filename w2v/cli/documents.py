@@ -1,0 +1,40 @@
+"""What the commands that embed text share."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from w2v.cli.options import setting_options
+from w2v.corpus.options import PREPROCESSING, TABLE_SETTINGS, CorpusOptions
+
+if TYPE_CHECKING:
+    from w2v.transform.document_model import DocumentModel
+    from w2v.vectors.vectors import Vectors
+
+pool_option = click.option(
+    "--pool",
+    type=click.Choice(["mean", "sum", "sif"]),
+    default="mean",
+    help="How to combine a text's word vectors. sif gives frequent words less weight.",
+)
+phrases_option = click.option(
+    "--phrases", is_flag=True, help="Join the runs of words that the vocabulary holds as phrases."
+)
+document_options = setting_options(
+    CorpusOptions, "encoding", "errors", *PREPROCESSING, "input_format", *TABLE_SETTINGS, "temp_dir"
+)
+
+
+def load_source(path: str, limit: int | None, format: str | None) -> "Vectors | DocumentModel":
+    """Word vectors, or a saved model of documents."""
+    from w2v.models.document_models import load_document_model
+    from w2v.transform.document_model import is_document_model
+    from w2v.vectors.vectors import load
+
+    if path == "-" or not is_document_model(path):
+        return load(path, limit=limit, format=format)
+    if limit is not None or format is not None:
+        raise click.UsageError(
+            f"--limit and --format are for vector files, and {path} is a model of documents"
+        )
+    return load_document_model(path)
