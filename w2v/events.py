@@ -1,7 +1,7 @@
 """What long jobs tell their `progress` callback, which is always called on the caller's thread."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,7 @@ class Training:
     alpha: float
     loss: float  # this epoch's mean so far, per predicted word
     words_per_second: float
+    bytes_exchanged: int | None = field(default=None, kw_only=True)  # by all MPI ranks, since they started
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 from w2v.arrays import Floats, Mask
 from w2v.corpus.prepare import Prepared
 from w2v.corpus.vocabulary import Vocabulary
+from w2v.engine.matrices import Matrix
 from w2v.engine.schedule import Position
 from w2v.errors import InputError, option
 from w2v.events import EpochEnded
 from w2v.io.inputs import PathLike, reading
-from w2v.io.npz import Archive, save_archive
+from w2v.io.npz import Archive, Part, save_archive
 from w2v.io.outputs import at_once
 from w2v.settings import Declared, declarations, recorded_names
 from w2v.version import __version__
@@ -36,7 +37,7 @@ class RunState:
     corpus: dict[str, int]  # from `corpus_mark`
     vocabulary: Vocabulary
     rare: Vocabulary  # the words that were counted and not kept
-    arrays: Mapping[str, NDArray[Any]]
+    arrays: Mapping[str, Part]
 
     def save(self, path: PathLike, position: Position) -> None:
         state = {
@@ -56,6 +57,11 @@ class RunState:
         }
         with at_once():
             save_archive(path, {**parts, **self.arrays})
+
+
+def is_finished(position: Position, epochs: int) -> bool:
+    """All the epochs have run, or the last one's report says that it ended the run early."""
+    return position.epoch > epochs or any(ended.fraction == 1 for ended in position.history[-1:])
 
 
 def corpus_mark(corpus: Prepared, starting_rows: int) -> dict[str, int]:
@@ -94,7 +100,7 @@ class Checkpoint:
             self.corpus: dict[str, int] = {key: state["corpus"][key] for key in ("tokens", "crc32", "origin")}
             history = tuple(EpochEnded(**record) for record in state["position"]["history"])
             self.position = Position(**state["position"] | {"history": history})
-            self.is_finished: bool = self.position.epoch > self.settings["epochs"]
+            self.is_finished = is_finished(self.position, self.settings["epochs"])
             self._check_numbers()
         self.vocabulary = self._vocabulary("words", "counts")
 
@@ -105,6 +111,11 @@ class Checkpoint:
 
     def matrix(self, name: str, shape: tuple[int, ...]) -> Floats:
         return self._part(name, shape, np.float32)
+
+    def restore(self, name: str, matrix: Matrix) -> None:
+        """Fills `matrix` without holding a second copy of it."""
+        for rows, values in self._file.blocks(name, matrix.shape, np.float32):
+            matrix[rows] = values
 
     def word_flags(self, name: str) -> Mask:
         """A flag for each word. Version 1 had none, so there they are all off."""

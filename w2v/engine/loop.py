@@ -6,11 +6,13 @@ import time
 from collections.abc import Callable
 from contextlib import closing, nullcontext
 from dataclasses import asdict
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, runtime_checkable
 
+from w2v.engine.checkpoint import is_finished
 from w2v.engine.executors import Executor
 from w2v.engine.saving import Saver
 from w2v.engine.schedule import Position
+from w2v.engine.worker import Worker
 from w2v.errors import DivergedError, InputError, option
 from w2v.events import EpochEnded, Progress, Training
 
@@ -18,10 +20,27 @@ from w2v.events import EpochEnded, Progress, Training
 class Totals(NamedTuple):
     """Of all the workers, since they were made."""
 
-    seconds: float
     tokens: int
     loss: float
     predictions: int
+    peak_loss: float
+    bytes_exchanged: int | None = None
+
+    @classmethod
+    def of(cls, workers: list[Worker]) -> "Totals":
+        return cls(
+            sum(worker.tokens for worker in workers),
+            sum(worker.loss for worker in workers),
+            sum(worker.predictions for worker in workers),
+            max(worker.peak_loss for worker in workers),
+        )
+
+
+@runtime_checkable
+class Distributed(Protocol):
+    """An executor that also has workers in other processes."""
+
+    def totals(self) -> Totals: ...
 
 
 def run_epochs(
@@ -31,22 +50,25 @@ def run_epochs(
     start: Position | None = None,
     loss_limit: float = math.inf,
     evaluate: Callable[[], float | None] = lambda: None,
+    review: Callable[[EpochEnded], EpochEnded] = lambda ended: ended,
     saver: Saver | None = None,
 ) -> Position:
     """Trains from `start` to the end of the executor's schedule.
 
     Runaway values can stay finite, and can even recover. So training stops as soon as the mean loss of an
     epoch, or of any short stretch, passes `loss_limit`.
+
+    `review` may amend each epoch's report. It ends the run early by setting the `fraction` to 1.
     """
     schedule, position = executor.schedule, start or Position()
     if position.chunk >= schedule.chunk_count:
         raise InputError("the checkpoint is damaged: it is further on than the text is long")
     with saver.signals if saver else nullcontext():
-        while position.epoch <= schedule.epochs:
+        while not is_finished(position, schedule.epochs):
             position, latest = _run_stretch(executor, position, progress, loss_limit, saver)
             if position.chunk == schedule.chunk_count:
                 _check_loss(latest.loss, loss_limit, position.epoch)
-                ended = EpochEnded(**asdict(latest), accuracy=evaluate())
+                ended = review(EpochEnded(**asdict(latest), accuracy=evaluate()))
                 position = Position(position.epoch + 1, history=(*position.history, ended))
                 progress(ended)
             if saver:
@@ -59,12 +81,11 @@ def _run_stretch(
 ) -> tuple[Position, Training]:
     """Until the epoch ends, or a checkpoint is due."""
     schedule, pause, before = executor.schedule, threading.Event(), _totals(executor)
-    epoch = schedule.epoch(start.epoch)
+    started, epoch = time.perf_counter(), schedule.epoch(start.epoch)
     with closing(executor.run(epoch, start.chunk, pause)) as steps:
         for chunk in steps:
             now = _totals(executor)
-            peak = max(worker.peak_loss for worker in executor.workers)
-            _check_loss(peak if math.isfinite(now.loss) else math.inf, loss_limit, start.epoch)
+            _check_loss(now.peak_loss if math.isfinite(now.loss) else math.inf, loss_limit, start.epoch)
             loss = start.loss + (now.loss - before.loss)
             predictions = start.predictions + now.predictions - before.predictions
             latest = Training(
@@ -72,7 +93,8 @@ def _run_stretch(
                 fraction=(start.epoch - 1 + chunk / schedule.chunk_count) / schedule.epochs,
                 alpha=float(epoch.alphas[max(chunk - 1, 0)]),
                 loss=loss / max(predictions, 1),
-                words_per_second=(now.tokens - before.tokens) / (now.seconds - before.seconds),
+                words_per_second=(now.tokens - before.tokens) / (time.perf_counter() - started),
+                bytes_exchanged=now.bytes_exchanged,
             )
             progress(latest)
             if saver and saver.is_due():
@@ -81,13 +103,7 @@ def _run_stretch(
 
 
 def _totals(executor: Executor) -> Totals:
-    workers = executor.workers
-    return Totals(
-        time.perf_counter(),
-        sum(worker.tokens for worker in workers),
-        sum(worker.loss for worker in workers),
-        sum(worker.predictions for worker in workers),
-    )
+    return executor.totals() if isinstance(executor, Distributed) else Totals.of(executor.workers)
 
 
 def _check_loss(loss: float, limit: float, epoch: int) -> None:

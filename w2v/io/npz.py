@@ -1,12 +1,14 @@
 """The container of checkpoints and maps: NumPy's .npz, uncompressed and without pickles."""
 
 import io
+import math
 import os
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from tokenize import TokenError
-from typing import IO, Any
+from typing import IO, Any, Protocol, cast
 
 import numpy as np
 from numpy.lib import format as npy
@@ -17,10 +19,42 @@ from w2v.io.archives import ZIP_ERRORS
 from w2v.io.inputs import PathLike, reading
 from w2v.io.outputs import open_output
 
+BLOCK_VALUES = 1 << 21  # of a part that is written or read in blocks
 
-def save_archive(path: PathLike, parts: Mapping[str, ArrayLike]) -> None:
-    with open_output(path, compress=False) as stream:
-        np.savez(stream, allow_pickle=False, **parts)
+
+class Part(Protocol):
+    """An array, or a stand-in for one that is too large to hold."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+    @property
+    def dtype(self) -> np.dtype[Any]: ...
+
+    def __getitem__(self, rows: slice, /) -> NDArray[Any]: ...
+
+
+def save_archive(path: PathLike, parts: Mapping[str, ArrayLike | Part]) -> None:
+    with open_output(path, compress=False) as stream, zipfile.ZipFile(stream, "w") as archive:
+        for name, given in parts.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as entry:
+                if not getattr(given, "shape", ()):
+                    npy.write_array(entry, np.asarray(given), allow_pickle=False)
+                    continue
+                part = cast(Part, given)
+                header = {
+                    "descr": npy.dtype_to_descr(part.dtype),
+                    "fortran_order": False,
+                    "shape": part.shape,
+                }
+                npy.write_array_header_1_0(entry, header)
+                for rows in _blocks(part.shape):
+                    entry.write(part[rows].tobytes())
+
+
+def _blocks(shape: tuple[int, ...]) -> Iterator[slice]:
+    step = BLOCK_VALUES // max(math.prod(shape[1:]), 1) + 1
+    return (slice(start, min(start + step, shape[0])) for start in range(0, shape[0], step))
 
 
 class Archive:
@@ -33,6 +67,27 @@ class Archive:
                 raise InputError(f"{path} is not {kind}")
 
     def __getitem__(self, name: str) -> NDArray[Any]:
+        with self._opened(name) as entry:
+            stream = io.BytesIO(content := entry.read())
+            shape, by_columns, dtype = npy_header(stream)
+            return np.frombuffer(content, dtype, offset=stream.tell()).reshape(
+                shape, order="F" if by_columns else "C"
+            )
+
+    def blocks(self, name: str, shape: tuple[int, ...], dtype: type) -> Iterator[tuple[slice, NDArray[Any]]]:
+        """A part of a known shape, some rows at a time. Damage may show only at its end."""
+        with self._opened(name) as entry:
+            if npy_header(entry) != (shape, False, np.dtype(dtype)):
+                raise InputError(f"{self.name} is damaged: its part {name} has the wrong shape")
+            for rows in _blocks(shape):
+                block_shape = rows.stop - rows.start, *shape[1:]
+                content = entry.read(math.prod(block_shape) * np.dtype(dtype).itemsize)
+                yield rows, np.frombuffer(content, dtype).reshape(block_shape)
+            if entry.read(1):
+                raise ValueError(f"its part {name} is too long")
+
+    @contextmanager
+    def _opened(self, name: str) -> Iterator[IO[bytes]]:
         # zipfile raises KeyError for a missing part, and RuntimeError for one that claims to be encrypted.
         with reading(self.name, KeyError, RuntimeError, *ZIP_ERRORS), zipfile.ZipFile(self.name) as archive:
             entry = archive.getinfo(f"{name}.npy")
@@ -41,11 +96,8 @@ class Archive:
                 or entry.compress_size > Path(self.name).stat().st_size
             ):
                 raise ValueError(f"its part {name} has an impossible size")
-            stream = io.BytesIO(content := archive.read(entry))
-            shape, by_columns, dtype = npy_header(stream)
-            return np.frombuffer(content, dtype, offset=stream.tell()).reshape(
-                shape, order="F" if by_columns else "C"
-            )
+            with archive.open(entry) as stream:
+                yield stream
 
 
 def npy_header(stream: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
