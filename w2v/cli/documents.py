@@ -27,11 +27,12 @@ document_options = setting_options(
 
 def load_source(path: str, limit: int | None, format: str | None) -> "Vectors | DocumentModel":
     """Word vectors, or a saved model of documents."""
+    from w2v.corpus.model_file import is_model_file
     from w2v.models.document_models import load_document_model
-    from w2v.transform.document_model import is_document_model
+    from w2v.transform.document_model import HEADER
     from w2v.vectors.vectors import load
 
-    if path == "-" or not is_document_model(path):
+    if path == "-" or not is_model_file(path, HEADER):
         return load(path, limit=limit, format=format)
     if limit is not None or format is not None:
         raise click.UsageError(
