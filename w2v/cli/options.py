@@ -45,15 +45,12 @@ codec_options = setting_options(CorpusOptions, "encoding", "errors")
 limit_option = click.option(
     "--limit", type=int, metavar="N", help="Read only the first N words of a vector file."
 )
-vectors_options = combined(
-    click.argument("vectors", type=PATH),
-    limit_option,
-    click.option(
-        "--format",
-        type=click.Choice(READABLE),
-        help="The format of the vector file, if its content leaves a doubt.",
-    ),
+format_option = click.option(
+    "--format",
+    type=click.Choice(READABLE),
+    help="The format of the vector file, if its content leaves a doubt.",
 )
+vectors_options = combined(click.argument("vectors", type=PATH), limit_option, format_option)
 json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON, one object to a line.")
 top_option = click.option("--top", default=10, type=click.IntRange(1), metavar="N", help="Answers per query.")
 among_option = click.option(

@@ -57,6 +57,12 @@ def write_answers(answers: Sequence[tuple[str, Sequence[Any]]], as_json: bool) -
         write("".join(lines))
 
 
+def number_cell(value: float | None) -> str:
+    """For `write_rows`. A number that is missing is nan, which programs still read as a number."""
+    number = float("nan") if value is None else value
+    return f"{number:6.3f}" if sys.stdout.isatty() else f"{number:.6f}"
+
+
 def warn(message: str) -> None:
     click.echo(f"Warning: {printable(message)}", err=True)
 
