@@ -60,6 +60,7 @@ class EpochEnded(Training):
     """The last report of an epoch."""
 
     accuracy: float | None = None  # in percent, if there are questions to evaluate
+    perplexity: float | None = None  # of a language model, if there is text to validate on
 
 
 @dataclass(frozen=True)

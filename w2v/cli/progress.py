@@ -74,6 +74,8 @@ class Reporter:
                 line = f"Epoch {event.epoch}: {self._state(event)}"
                 if event.accuracy is not None:
                     line += f", accuracy {event.accuracy:.2f}%"
+                if event.perplexity is not None:
+                    line += f", perplexity {event.perplexity:.2f}"
                 if self.bar is None:
                     click.echo(line, err=True)
                 else:

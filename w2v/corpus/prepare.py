@@ -38,9 +38,16 @@ class Prepared:
 
 
 def prepare(
-    text: Text, file: IO[bytes], choose: Callable[[Vocabulary], Vocabulary], progress: Progress
+    text: Text,
+    file: IO[bytes],
+    choose: Callable[[Vocabulary], Vocabulary],
+    progress: Progress,
+    unknown: str | None = None,
 ) -> Prepared:
-    """Writes the ids to `file`. `choose` makes the vocabulary from the counts of all the text's tokens."""
+    """Writes the ids to `file`. `choose` makes the vocabulary from the counts of all the text's tokens.
+
+    Other tokens are left out, or become the vocabulary's word `unknown`.
+    """
     found, ids = parse(text, file, progress)
     min_count = text.options.min_count
     tokens = int(found.counts[1:].sum())
@@ -56,7 +63,11 @@ def prepare(
     numbers = vocabulary.words.find_all(found.words)
     counts = np.zeros(len(vocabulary), np.int64)
     counts[numbers[numbers > 0]] = found.counts[numbers > 0]
+    kept_tokens = int(counts.sum())
+    if unknown is not None:
+        counts[vocabulary.words.find(unknown)] += tokens - kept_tokens
+        numbers[numbers < 0] = vocabulary.words.find(unknown)
     ids, lines, has_neighbour = restrict(ids, numbers, len(vocabulary), text.keeps_lines)
-    summary = Counted(tokens, int(counts.sum()), len(vocabulary) - 1, int(vocabulary.counts.sum()))
+    summary = Counted(tokens, kept_tokens, len(vocabulary) - 1, int(vocabulary.counts.sum()))
     progress(summary)
     return Prepared(vocabulary, ids, counts, lines, has_neighbour, summary)

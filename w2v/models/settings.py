@@ -3,8 +3,12 @@
 from dataclasses import dataclass
 
 from w2v.corpus.options import CorpusOptions
+from w2v.errors import SettingError, option
+from w2v.io.inputs import PathLike
 from w2v.limits import LEAST_MEMORY, MAX_SIZE, MAX_WORDS
-from w2v.settings import COMMON, RUNNING, VOCABULARY, setting
+from w2v.settings import COMMON, RUNNING, VOCABULARY, Declared, setting
+
+MONITORING = "Checkpoints and monitoring"  # a heading in --help
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,3 +35,27 @@ class CountBasedOptions(ModelOptions):
         c_name="memory",
         shown_default="1G",
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckpointOptions(Declared):
+    checkpoint: PathLike | None = setting(
+        None,
+        "Save the state of training here: after each epoch, at intervals, and on Ctrl-C.",
+        group=MONITORING,
+    )
+    checkpoint_every: float = setting(
+        600.0,
+        "The time between checkpoints, such as 90s, 5m or 2h.",
+        unit="seconds",
+        group=MONITORING,
+        shown_default="10m",
+    )
+    resume: bool = setting(
+        False, "Carry on from the checkpoint, if it exists.", needs="checkpoint", group=MONITORING
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.checkpoint == "-":
+            raise SettingError(f"name a file for the state with {option('checkpoint')}")

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from w2v.errors import SettingError, option
 from w2v.io.inputs import PathLike
 from w2v.limits import MAX_BUCKETS, MAX_NEGATIVE, MAX_NGRAM, MAX_WINDOW, check_range
-from w2v.models.settings import ModelOptions
+from w2v.models.settings import MONITORING, CheckpointOptions, ModelOptions
 from w2v.models.word2vec.presets import PRESETS
-from w2v.settings import COMMON, OUTPUTS, RUNNING, VOCABULARY, Declared, setting
+from w2v.settings import COMMON, OUTPUTS, RUNNING, VOCABULARY, setting
 
 SUBWORDS = "Subwords"
 WARM_START = "Starting from earlier vectors"
-MONITORING = "Checkpoints and monitoring"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -185,7 +184,7 @@ class Settings(ModelOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunOptions(Declared):
+class RunOptions(CheckpointOptions):
     """The other keywords of `train`: which preset to start from, what to write, and how to watch the run."""
 
     preset: str | None = setting(
@@ -202,21 +201,6 @@ class RunOptions(Declared):
     save_model: PathLike | None = setting(
         None, "Write a fastText .bin model. With subwords, it has vectors for unseen words.", group=OUTPUTS
     )
-    checkpoint: PathLike | None = setting(
-        None,
-        "Save the state of training here: after each epoch, at intervals, and on Ctrl-C.",
-        group=MONITORING,
-    )
-    checkpoint_every: float = setting(
-        600.0,
-        "The time between checkpoints, such as 90s, 5m or 2h.",
-        unit="seconds",
-        group=MONITORING,
-        shown_default="10m",
-    )
-    resume: bool = setting(
-        False, "Carry on from the checkpoint, if it exists.", needs="checkpoint", group=MONITORING
-    )
     log: PathLike | None = setting(
         None, "Write each epoch's loss, learning rate and speed as JSON Lines.", group=MONITORING
     )
@@ -226,8 +210,3 @@ class RunOptions(Declared):
         group=MONITORING,
         metavar="QUESTIONS",
     )
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.checkpoint == "-":
-            raise SettingError(f"name a file for the state with {option('checkpoint')}")
