@@ -103,6 +103,25 @@ INLINE void update_strip(const w2v_batch *batch, int stride, int d, const int wi
     }
 }
 
+INLINE void update_inputs_strip(const w2v_batch *batch, int d, const int width) {
+    int at = 0;
+    for (const w2v_example *example = batch->examples; example < batch->examples + batch->example_count; example++) {
+        vec change[WIDEST] = {0};
+        for (int end = at + example->output_count; at < end; at++) {
+            const float *row = opaque(batch->outputs[at] + d);
+            EACH(w, width) change[w] += batch->weights[at] * load(row + w * LANES);
+        }
+        spread_strip(example->inputs, example->rates, example->input_count, example->skipped, d, width, change);
+    }
+}
+
+static void update_inputs(const w2v_batch *batch, int size) {
+    for (int i = 0; i < batch->coming_count; i++) {
+        for (int d = 0; d < size; d += W2V_LINE) __builtin_prefetch(batch->coming[i] + d, 0);
+    }
+    FOR_STRIPS(d, width, WIDEST, size, update_inputs_strip(batch, d, width));
+}
+
 static void step_mean(const w2v_batch *batch, int size, float alpha, float *total_loss) {
     int stride = (size + W2V_LINE - 1) / W2V_LINE * W2V_LINE;
     FOR_STRIPS(d, width, WIDEST, size, score_strip(batch, stride, d, width));
@@ -113,7 +132,8 @@ static void step_mean(const w2v_batch *batch, int size, float alpha, float *tota
         store(batch->weights + at, logistic(scores, load(batch->weights + at), alpha, &loss));
     }
     store(total_loss, loss);
-    FOR_STRIPS(d, width, WIDEST_PAIR, size, update_strip(batch, stride, d, width));
+    if (batch->freezes_outputs) update_inputs(batch, size);
+    else FOR_STRIPS(d, width, WIDEST_PAIR, size, update_strip(batch, stride, d, width));
 }
 
 enum {
@@ -304,6 +324,19 @@ static void fit(float *words, float *contexts, const w2v_cell *cells, int count,
     }
 }
 
+INLINE float damping(int copies, float corrected) { return 1 / (1 + (copies - 1) * corrected); }
+
+static void exchange(float *shared, float *local, float *base, int size, int copies, float corrected, float take) {
+    float give = damping(copies, corrected);
+    for (int d = 0; d < size; d += LANES) {
+        vec mine = load(local + d), merged = load(shared + d) - give * (load(base + d) - mine);
+        mine -= take * (mine - merged); /* subtracting a zero keeps even the sign of a frozen -0 */
+        store(shared + d, merged);
+        store(local + d, mine);
+        store(base + d, mine);
+    }
+}
+
 static void merge(float *merged, const float *base, float *const *versions, int count, int size,
                   float corrected) {
     vec squares[LANES] = {0}; /* of each change, and of their sum */
@@ -316,12 +349,12 @@ static void merge(float *merged, const float *base, float *const *versions, int 
         squares[1] += sum * sum;
     }
     vec totals = sum_each(squares);
-    float scale = totals[0] < totals[1] ? totals[0] / totals[1] : 1, least = 1 / (1 + (count - 1) * corrected);
+    float scale = totals[0] < totals[1] ? totals[0] / totals[1] : 1, least = damping(count, corrected);
     if (scale < least) scale = least;
     for (int d = 0; d < size; d += LANES) {
         vec start = load(base + d), sum = {0};
         for (int i = 0; i < count; i++) sum += start - load(versions[i] + d);
-        store(merged + d, start - scale * sum); /* subtracting a zero keeps even the sign of a frozen -0 */
+        store(merged + d, start - scale * sum);
     }
 }
 
@@ -347,4 +380,6 @@ static int first_above(const float *values, int start, int end, float least) {
     return start;
 }
 
-const w2v_kernel KERNEL = {TARGET_NAME, step_mean, step_each, fetch, pool, spread, fit, merge, squared_length, first_above};
+const w2v_kernel KERNEL = {
+    TARGET_NAME, step_mean, step_each, fetch, pool, spread, fit, exchange, merge, squared_length, first_above,
+};

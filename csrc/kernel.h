@@ -27,6 +27,7 @@ typedef struct {
     int example_count, output_count, coming_count;
     float *means; /* scratch for `step_mean`: a row for each example */
     float *sums;  /* and a cache line for each output */
+    int freezes_outputs; /* for inference: `step_mean` then only reads them */
 } w2v_batch;
 
 /* A GloVe cell asks for word . context + their biases = target. */
@@ -64,8 +65,11 @@ typedef struct {
     void (*fit)(float *words, float *contexts, const w2v_cell *cells, int count, int size, float alpha,
                 float *loss);
 
-    /* Merges versions of a row that all began as `base`, into `merged`, which may be any of those rows.
-       engine/merging.py gives the rule, and the meaning of `corrected`. */
+    /* The two forms of the merge rule. engine/merging.py derives it, and explains `corrected` and `take`.
+       In the first, one of several lasting copies hands in its change since `base`, which then follows it. */
+    void (*exchange)(float *shared, float *local, float *base, int size, int copies, float corrected, float take);
+
+    /* In the second, all the versions of a row that began as `base` become `merged`, which may be any of them. */
     void (*merge)(float *merged, const float *base, float *const *versions, int count, int size,
                   float corrected);
 

@@ -82,7 +82,7 @@ def prepared(corpus, **options):
 
 def eager(executor):
     """The executor with all the workers that are asked for, even in a short run."""
-    return type(executor.__name__, (executor,), {"fewest_chunks": 5})
+    return type(executor.__name__, (executor,), {"fewest_merges": 5})
 
 
 def started(corpus, settings, executor=Hogwild):

@@ -18,6 +18,7 @@ cdef extern from "kernel.h" nogil:
         int example_count, output_count, coming_count
         float *means
         float *sums
+        bint freezes_outputs
 
     ctypedef struct Cell "w2v_cell":
         int32_t word, context
@@ -32,6 +33,8 @@ cdef extern from "kernel.h" nogil:
         void spread(float **rows, float *rates, int count, int size, float *after, float *before) noexcept nogil
         void fit(float *words, float *contexts, Cell *cells, int count, int size, float alpha,
                  float *loss) noexcept nogil
+        void exchange(float *shared, float *local, float *base, int size, int copies, float corrected,
+                      float take) noexcept nogil
         void merge(float *merged, const float *base, float **versions, int count, int size,
                    float corrected) noexcept nogil
         float squared_length(const void *row, int size) noexcept nogil

@@ -28,13 +28,15 @@ MakeWorker = Callable[[Replicate], Worker]
 class Executor(ABC):
     """`make_worker` builds one worker, and calls its argument for a view of each matrix that it trains."""
 
-    fewest_chunks = (
-        400  # for each worker in a run: with fewer merges than this, the copies never come together
-    )
+    # Of each private row in a run. With fewer, the copies never come together: at 40, 64 workers lost 3 points.
+    fewest_merges = 400
 
     def __init__(self, make_worker: MakeWorker, schedule: Schedule, threads: int) -> None:
         self.schedule = schedule
-        self.worker_count = max(min(threads, schedule.total_chunks // self.fewest_chunks), 1)
+        self.worker_count = max(min(threads, schedule.total_chunks // self.fewest_merges), 1)
+        # The most chunks that a worker trains between two merges of a row.
+        chunks_each = schedule.total_chunks // self.worker_count
+        self.period = min(max(chunks_each // self.fewest_merges, 1), merging.LONGEST_PERIOD)
         plans = cache(self.plan)  # the workers share each matrix's tables
 
         def build(number: int) -> Worker:
@@ -50,6 +52,10 @@ class Executor(ABC):
 
         self.workers = [build(number) for number in range(self.worker_count)]
 
+    def lasting_replicas(self) -> list[Replica]:
+        """Those whose private rows a checkpoint must hold, for a resumed run to give the same bytes."""
+        return []
+
     @abstractmethod
     def plan(self, matrix: SharedMatrix) -> Callable[[], Replica]:
         """How each worker's view of the matrix is made."""
@@ -64,10 +70,9 @@ class Hogwild(Executor):
     """A thread for each worker, which takes the next chunks as soon as it is free."""
 
     def plan(self, matrix: SharedMatrix) -> Callable[[], Replica]:
-        chunks_each = self.schedule.total_chunks // self.worker_count
-        longest = min(merging.LONGEST_PERIOD, max(chunks_each // merging.FEWEST_MERGES, 1))
-        periods = matrix.periods(longest if self.worker_count > 1 else 0)
-        return partial(HogwildReplica, matrix.rows, matrix.corrections(periods), periods)
+        periods = matrix.periods(self.period if self.worker_count > 1 else 0)
+        corrections, takes = matrix.corrections(periods), merging.takes(periods)
+        return partial(HogwildReplica, matrix.rows, corrections, takes, self.worker_count, periods)
 
     def run(self, epoch: Epoch, start: int, pause: threading.Event) -> Generator[int, None, None]:
         lock, taken = threading.Lock(), start
@@ -118,28 +123,26 @@ class InTurn(Hogwild):
 class Deterministic(Hogwild):
     """Isolated workers in rounds: see rounds.pyx. Each round's length follows from the schedule alone."""
 
-    @property
-    def share(self) -> int:
-        """Each worker's chunks in a round."""
-        chunks_each = self.schedule.total_chunks // self.worker_count
-        return min(merging.LONGEST_PERIOD, max(chunks_each // merging.FEWEST_ROUNDS, 1))
-
     def plan(self, matrix: SharedMatrix) -> Callable[[], Replica]:
         if self.worker_count == 1:
             return super().plan(matrix)
-        corrections = matrix.corrections(np.full(len(matrix.rows), self.share))
-        return partial(IsolatedReplica, matrix.rows, corrections)
+        corrections = matrix.corrections(np.full(len(matrix.rows), self.period))
+        takes = merging.takes(np.full(len(matrix.periods(self.period)), self.period))
+        return partial(IsolatedReplica, matrix.rows, corrections, takes, self.worker_count)
+
+    def lasting_replicas(self) -> list[Replica]:
+        return [replica for worker in self.workers for replica in worker.replicas]
 
     def run(self, epoch: Epoch, start: int, pause: threading.Event) -> Generator[int, None, None]:
         if self.worker_count == 1:  # which has nothing to be isolated from
             yield from super().run(epoch, start, pause)
             return
         threads, count = thread_count(self.worker_count), 1
-        rounds = Rounds(self.workers, self.share, threads)
+        rounds = Rounds(self.workers, self.period, threads)
         with thread_pool(threads) as pool:
             try:
                 while start < len(epoch.chunks) and not pause.is_set():
-                    end = min(start + count * self.share * self.worker_count, len(epoch.chunks))
+                    end = min(start + count * self.period * self.worker_count, len(epoch.chunks))
                     work = partial(rounds.run, epoch.chunks[start:end], epoch.alphas[start:end], epoch.seed)
                     started = time.perf_counter()
                     list(pool.map(work, range(threads)))

@@ -1,17 +1,35 @@
-"""How workers share a matrix."""
+"""How any number of workers share a matrix.
+
+They write to it without locks. But a few hundred rows are in most steps, and their cache lines would do nothing
+but travel between cores. So each worker trains a private copy of those, and merges it after a period that is
+shorter the busier the row is.
+
+Merging cannot just add up the changes. Each of n copies corrects the same share c of the row's error, so the sum
+overshoots, and from about 8 workers ends in NaN. The one rule is to scale the sum by
+
+    1 / (1 + (n - 1) c)
+
+which adds up the changes of a quiet row and averages those of a busy one. c is estimated from the row's expected
+updates in a period, and falls with the learning rate. The kernel applies the rule in two forms:
+
+- `exchange`, for a private row. The copy lasts, and moves only a little way (`take`) towards the shared row.
+  Resetting it to the average would remove most of its gradient noise, which regularises the rest of the model;
+  that costs skip-gram a point of analogy accuracy, and up to 5 without subsampling.
+- `merge`, where all copies of a row began a round alike and are at hand together: in the deterministic mode, and
+  between machines. There the changes d show how far they agree, and the scale is raised to sum |d|^2 / |sum d|^2
+  if that is more.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from w2v.arrays import Floats, Numbers
+from w2v.arrays import Doubles, Floats, Numbers
 
-VISITS_PER_MERGE = 8
-CURVATURE = 0.3
-FEWEST_MERGES = 40
-FEWEST_ROUNDS = 400
-LONGEST_PERIOD = 128
+VISITS_PER_MERGE = 8  # a merge costs about as much as a visit to the shared row, so 7/8 of the traffic is saved
+LONGEST_PERIOD = 64  # chunks. It bounds the private rows to about 1,500; twice as many gain 3% on distant cores
+CURVATURE = 0.3  # one update corrects about CURVATURE * alpha of a row's error; with 0.12, 8 workers overshoot
+TAKE = 0.01  # for each chunk of the period. From 0.007 to 0.02 scored alike, and 0.1 lost on word similarity
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,11 +37,14 @@ class SharedMatrix:
     """A matrix that all workers train, with what a model expects of its rows. The busiest come first."""
 
     rows: Floats
-    visits: NDArray[np.float64]  # how often one chunk brings each row into the cache
-    updates_per_visit: float
+    visits: Doubles  # how often one chunk brings each row into the cache
+    updates_per_visit: float  # the pairs that it then takes part in, times the size of their weights
 
     def periods(self, longest: int) -> Numbers:
-        """For each of the first rows, the chunks for which it stays private: rising powers of two."""
+        """For each of the first rows, the chunks for which it stays private: rising powers of two.
+
+        A busy row that is out of order is merged at the wrong times, which costs only speed.
+        """
         busy = np.sort(self.visits[self.visits * longest >= VISITS_PER_MERGE])[::-1]
         periods: Numbers = 2 ** np.ceil(np.log2(np.maximum(VISITS_PER_MERGE / busy, 1))).astype(np.int64)
         return periods
@@ -31,3 +52,8 @@ class SharedMatrix:
     def corrections(self, chunks: Numbers) -> Floats:
         """The share of each row's error that its number of chunks would correct, at a learning rate of 1."""
         return (CURVATURE * self.updates_per_visit * self.visits[: len(chunks)] * chunks).astype(np.float32)
+
+
+def takes(periods: Numbers) -> Floats:
+    """How far a private row moves towards the shared one at a merge, for these chunks between merges."""
+    return np.minimum(TAKE * periods, 1).astype(np.float32)

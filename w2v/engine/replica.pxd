@@ -7,18 +7,20 @@ from w2v.kernel cimport Kernel
 
 cdef class Replica:
     cdef const Kernel *kernel
-    cdef float[:, ::1] shared, local
+    cdef float[:, ::1] shared, local, base
     cdef const float[::1] corrections
-    cdef int64_t width
+    cdef const float[::1] takes
+    cdef int64_t width, private
+    cdef int workers
 
     cdef void locate(self, const int32_t *numbers, int64_t count, float **rows) noexcept nogil
     cdef void refresh(self) noexcept nogil
     cdef void merge(self, int64_t chunks_done, float alpha) noexcept nogil
+    cdef void exchange(self, int64_t row, float alpha) noexcept nogil
 
 
 @cython.final
 cdef class HogwildReplica(Replica):
-    cdef float[:, ::1] base
     cdef const int64_t[::1] periods
 
 

@@ -109,14 +109,15 @@ cdef class Rounds:
     cdef void sort(self, Claims *claims) noexcept nogil:
         """A counting sort, so that no thread need look through the others' copies."""
         cdef int64_t place, thread, count = (<IsolatedReplica>claims.replica).claimed
+        cdef int64_t first = (<IsolatedReplica>claims.replica).private
         cdef const int32_t *numbers = &(<IsolatedReplica>claims.replica).numbers[0]
         cdef int64_t *ends = claims.ends
         memset(ends, 0, (self.threads + 1) * sizeof(int64_t))
-        for place in range(count):
+        for place in range(first, count):
             ends[thread_of(numbers[place], self.threads) + 1] += 1
         for thread in range(self.threads):
             ends[thread + 1] += ends[thread]
-        for place in range(count):
+        for place in range(first, count):
             thread = thread_of(numbers[place], self.threads)
             claims.copies[ends[thread]] = Copy(&(<IsolatedReplica>claims.replica).local[place, 0], NULL, numbers[place])
             ends[thread] += 1
@@ -127,7 +128,10 @@ cdef class Rounds:
         cdef Copy **latest = self.latest[matrix]
         cdef Copy *copy
         cdef Copy *later
-        cdef int64_t worker, at
+        cdef int64_t worker, at, private = (<IsolatedReplica>claims.replica).private
+        for worker in range(self.worker_count):
+            for at in range(private * thread // self.threads, private * (thread + 1) // self.threads):
+                (<IsolatedReplica>claims[worker].replica).exchange(at, alpha)
         for worker in range(self.worker_count - 1, -1, -1):
             for at in range(claims[worker].ends[thread - 1] if thread else 0, claims[worker].ends[thread]):
                 copy = claims[worker].copies + at

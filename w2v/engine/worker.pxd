@@ -16,4 +16,5 @@ cdef class Worker:
     cdef double watched_loss
 
     cdef int run_chunk(self, int64_t chunk, float alpha, uint64_t seed) except -1 nogil
+    cdef int locate_rows(self, int64_t chunk, uint64_t random) except -1 nogil
     cdef int train(self, int64_t chunk, float alpha, uint64_t random) except -1 nogil

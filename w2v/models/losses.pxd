@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from w2v.engine.memory cimport Arena
 from w2v.engine.replica cimport Replica
@@ -11,4 +11,5 @@ cdef class Loss:
     cdef readonly int most_outputs
 
     cdef void prepare(self, const int32_t *words, int count, uint64_t *random) noexcept nogil
+    cdef void rehearse(self, int64_t examples) noexcept nogil
     cdef void choose(self, Batch *batch, int target, int coming) noexcept nogil

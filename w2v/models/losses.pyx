@@ -1,7 +1,7 @@
 """A loss picks the output rows of an example, with their labels and weights. It knows no architecture."""
 
 cimport cython
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport uint32_t
 from libc.string cimport memcpy, memmove
 
 from w2v.engine.memory cimport Gap
@@ -11,7 +11,7 @@ from w2v.kernel cimport prefetch
 import numpy as np
 
 cdef enum:
-    RUN = 8            # outputs that are copied at once; every array here has that much spare room
+    RUN = 8            # outputs that are copied at once; an Arena leaves that much spare room after each array
     DRAWS = 256        # negatives that are drawn at once, so that their cache misses overlap
     SETS_AHEAD = 3     # of negatives: the one in use, the next, and the one being fetched
     CACHED_LEVELS = 7  # of the Huffman tree: so few nodes that they need no fetching
@@ -27,6 +27,7 @@ cdef inline void append(Batch *batch, float **rows, const float *weights, int co
 
 
 cdef inline void expect(Batch *batch, float *row) noexcept nogil:
+    """Has the step fetch a row into the cache. It changes only the speed."""
     batch.coming[batch.coming_count] = row
     batch.coming_count += 1
 
@@ -39,6 +40,9 @@ cdef class Loss:
 
     cdef void prepare(self, const int32_t *words, int count, uint64_t *random) noexcept nogil:
         """Announces a chunk's words. Rows come from `self.replica.locate`, best many at a time."""
+
+    cdef void rehearse(self, int64_t examples) noexcept nogil:
+        """After `prepare`, locates any further rows that so many calls of `choose` would."""
 
     cdef void choose(self, Batch *batch, int target, int coming) noexcept nogil:
         """Appends the outputs by which one example predicts words[target]. words[coming] will be a target soon."""
@@ -69,6 +73,12 @@ cdef class NegativeSampling(Loss):
         self.replica.locate(words, count, self.target_rows)
         self.uses = self.first = self.drawn = 0
         self.random = next_random(random)
+
+    cdef void rehearse(self, int64_t examples) noexcept nogil:
+        cdef int64_t _batch
+        for _batch in range((examples // self.reuse + SETS_AHEAD) * self.negatives // DRAWS + 1):
+            self.first = self.drawn
+            self.draw()
 
     cdef void choose(self, Batch *batch, int target, int coming) noexcept nogil:
         batch.outputs[batch.output_count], batch.weights[batch.output_count] = self.target_rows[target], 1

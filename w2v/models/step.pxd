@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from w2v.engine.memory cimport Arena, Gap
 from w2v.kernel cimport LINE, Batch, Kernel
@@ -20,6 +20,7 @@ cdef class Step:
     cdef Gap gap
 
     cdef void start(self, const int32_t *words, int count, float alpha, uint64_t *random) noexcept nogil
+    cdef void rehearse(self, const int32_t *words, int count, int64_t examples, uint64_t *random) noexcept nogil
     cdef void run(self) noexcept nogil
     cdef double finish(self) noexcept nogil
 

@@ -8,11 +8,13 @@ from w2v.kernel cimport Example, active
 
 @cython.final
 cdef class Step:
-    def __init__(self, list losses, int size, int examples, bint averages):
+    def __init__(self, list losses, int size, int examples, bint averages, bint freezes_outputs=False):
         """`examples` are trained together. If it `averages`, their inputs predict as one; or else each by itself."""
         self.kernel, self.arena, self.size, self.examples = active(), Arena(), size, examples
         self.losses, self.loss_count = losses, len(losses)
-        self.averages = averages
+        if freezes_outputs and not averages:
+            raise ValueError("only a step that averages can freeze its outputs")
+        self.averages, self.batch.freezes_outputs = averages, freezes_outputs
         self.addresses = <void **>self.arena.allocate(len(losses), sizeof(void *))
         for at, loss in enumerate(losses):
             self.addresses[at] = <void *><Loss?>loss
@@ -30,6 +32,13 @@ cdef class Step:
         self.alpha = alpha
         for loss in range(self.loss_count):
             (<Loss>self.addresses[loss]).prepare(words, count, random)
+
+    cdef void rehearse(self, const int32_t *words, int count, int64_t examples, uint64_t *random) noexcept nogil:
+        """Locates every output row that a chunk of at most so many examples would use."""
+        cdef int loss
+        self.start(words, count, 0, random)
+        for loss in range(self.loss_count):
+            (<Loss>self.addresses[loss]).rehearse(examples)
 
     cdef void run(self) noexcept nogil:
         if self.averages:

@@ -32,7 +32,7 @@ def build(model: Model, corpus: Prepared) -> tuple[Schedule, MakeWorker]:
     settings, sampling = model.settings, Sampling.of(corpus, model.settings)
     schedule = Schedule(corpus.ids.length, settings.epochs, safe_alpha(settings, sampling), settings.seed)
     visits = sampling.survivors / schedule.chunk_count  # each word's tokens in a chunk
-    examples = _examples_per_step(settings, sampling)
+    examples = _examples_per_step(settings)
     make_inputs = _inputs(model, sampling, visits, examples, schedule.alpha)
     make_losses = [
         build_loss(model, sampling, visits) for name, build_loss in LOSSES if getattr(settings, name)
@@ -53,13 +53,13 @@ def build(model: Model, corpus: Prepared) -> tuple[Schedule, MakeWorker]:
 def loss_limit(model: Model) -> float:
     """A mean loss that only runaway values reach."""
     settings = model.settings
-    path_length = math.log2(len(model.inputs)) + 1 if settings.hs else 0  # at most, in the mean
+    path_length = math.log2(len(model.vocabulary)) + 1 if settings.hs else 0  # at most, in the mean
     chance_level = math.log(2) * (1 + settings.negative + path_length)
     # A model that is already trained can be twice as wrong as chance about new text, but not a hundred times.
     return chance_level * (100 if settings.continue_from or settings.init_vectors else 2)
 
 
-def _examples_per_step(settings: Settings, sampling: Sampling) -> int:
+def _examples_per_step(settings: Settings) -> int:
     return 2 if settings.skipgram else 4
 
 
@@ -67,7 +67,7 @@ def _inputs(model: Model, sampling: Sampling, visits: Doubles, examples: int, al
     settings, layout = model.settings, model.layout
     rates = InputRates.of(settings, sampling, examples, model.is_given)
     own = SharedMatrix(model.inputs, visits, sampling.contexts)
-    if not len(model.ngrams):
+    if not len(layout.buckets):
         return lambda replicate, most_words: Inputs(replicate(own), rates, most_words)
     ngrams = SharedMatrix(model.ngrams, layout.totals(visits), sampling.contexts)
     shares = SubwordShares.of(layout, settings.word_share, alpha * sampling.contexts * visits)
@@ -78,7 +78,7 @@ def _inputs(model: Model, sampling: Sampling, visits: Doubles, examples: int, al
 
 def _hierarchical_softmax(model: Model, sampling: Sampling, visits: Doubles) -> MakeLoss:
     starts, steps = huffman_paths(model.vocabulary.counts)
-    node_visits = np.bincount(steps >> 1, np.repeat(visits, np.diff(starts)), len(model.nodes))
+    node_visits = np.bincount(steps >> 1, np.repeat(visits, np.diff(starts)), len(model.vocabulary))
     nodes = SharedMatrix(model.nodes, node_visits.astype(np.float64), _predictions(model.settings, sampling))
     return lambda replicate, most_words: HierarchicalSoftmax(replicate(nodes), starts, steps, most_words)
 

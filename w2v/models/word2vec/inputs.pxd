@@ -17,4 +17,5 @@ cdef class Inputs:
 
     cdef void start(self, const int32_t *words, int count, float alpha) noexcept nogil
     cdef void locate(self, const int32_t *words, int count) noexcept nogil
+    cdef void load(self) noexcept nogil
     cdef void finish(self) noexcept nogil

@@ -33,9 +33,13 @@ cdef class Inputs:
             for i in range(count):
                 rates[i] *= given_rate if self.is_given[words[i]] else 1
         self.locate(words, count)
+        self.load()
 
     cdef void locate(self, const int32_t *words, int count) noexcept nogil:
         self.replica.locate(words, count, self.rows)
+
+    cdef void load(self) noexcept nogil:
+        """Fills the located rows, if they are not the matrix's own."""
 
     cdef void finish(self) noexcept nogil:
         """The chunk has been trained."""

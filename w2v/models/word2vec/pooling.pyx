@@ -68,9 +68,14 @@ cdef class PooledInputs(Inputs):
             self.places[words[i]] = place
             self.rows[i] = &self.means[place - 1, 0]
         self.distinct_count = distinct
-        self.list_members()
-        cdef int64_t *starts = self.member_starts
         for i in range(distinct):
+            self.places[self.distinct[i]] = 0
+        self.list_members()
+
+    cdef void load(self) noexcept nogil:
+        cdef int64_t *starts = self.member_starts
+        cdef int i
+        for i in range(self.distinct_count):
             self.fetch_members(i + 1)
             self.kernel.pool(self.members + starts[i], starts[i + 1] - starts[i], self.size, &self.means[i, 0],
                              &self.old_means[i, 0])
@@ -83,7 +88,6 @@ cdef class PooledInputs(Inputs):
                 self.fetch_members(i - 1)
             self.kernel.spread(self.members + starts[i], self.shares + starts[i], starts[i + 1] - starts[i],
                                self.size, &self.means[i, 0], &self.old_means[i, 0])
-            self.places[self.distinct[i]] = 0
 
     cdef void list_members(self) noexcept nogil:
         cdef int64_t i, word, count, total = 0

@@ -23,6 +23,14 @@ cdef class WindowWorker(Worker):
         self.inputs.finish()
         return 0
 
+    cdef int locate_rows(self, int64_t chunk, uint64_t random) except -1 nogil:
+        self.windows.load(chunk, &random)
+        cdef int64_t most_examples = <int64_t>self.windows.count * ((2 * self.windows.radius - 1) // MOST_INPUTS + 1)
+        if most_examples:
+            self.inputs.locate(self.windows.words, self.windows.word_count)
+            self.step.rehearse(self.windows.words, self.windows.word_count, most_examples, &random)
+        return 0
+
     cdef int64_t add_examples(self) noexcept nogil:
         """Each architecture's own part. Returns the number of predictions."""
         return 0
