@@ -63,9 +63,11 @@ def test_the_examples_use_only_options_that_the_command_has(name):
     assert set(re.findall(r"(?<= )--?[a-z][\w-]*", examples)) - known == set()
 
 
-@pytest.mark.parametrize(("number", "result", "digits"), [(0, "related.tsv", 2), (1, "similar.tsv", 1)])
-def test_the_recipes(number, result, digits):
-    recipe = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/recipes.md").read_text("utf-8"), re.DOTALL)[number]
+@pytest.mark.parametrize(
+    ("page", "result", "digits"), [("recommending.md", "related.tsv", 2), ("recipes.md", "similar.tsv", 1)]
+)
+def test_the_recipes(page, result, digits):
+    recipe = re.findall(r"```sh\n(.*?)```", PAGES[page], re.DOTALL)[0]
     shell(f"set -eo pipefail\n{recipe}")
     rows = [line.split("\t") for line in Path(result).read_text().splitlines()]
     assert len(rows) >= 3000

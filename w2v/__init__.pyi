@@ -24,6 +24,9 @@ from w2v.transform.clustering import cluster as cluster
 from w2v.transform.document_model import DocumentModel as DocumentModel
 from w2v.transform.embed import embed as embed
 from w2v.transform.embed import embed_corpus as embed_corpus
+from w2v.transform.recommending.evaluation import RecommendationScores
+from w2v.transform.recommending.histories import HistorySource
+from w2v.transform.recommending.recommender import Recommendation as Recommendation
 from w2v.transform.retrofit import retrofit as retrofit
 from w2v.transform.translation.translator import Translator as Translator
 from w2v.vectors.convert import convert as convert
@@ -42,6 +45,7 @@ __all__ = [
     "Neighbours",
     "OutputError",
     "Phrases",
+    "Recommendation",
     "SettingError",
     "Settings",
     "Translator",
@@ -62,7 +66,9 @@ __all__ = [
     "load_document_model",
     "lsa",
     "plot",
+    "recommend",
     "retrofit",
+    "score_recommendations",
     "similarity",
     "train",
 ]
@@ -89,9 +95,9 @@ def train(
     min_count: int = 5,
     threads: int = ...,
     temp_dir: PathLike | None = ...,
-    size: int = 100,
     max_vocab: int | None = None,
     seed: int = 1,
+    size: int = 100,
     window: int = 5,
     skipgram: bool = False,
     negative: int = 5,
@@ -125,13 +131,14 @@ def train(
     save_vocab: PathLike | None = None,
     save_context: PathLike | None = None,
     save_model: PathLike | None = None,
+    hold_out: PathLike | None = None,
     log: PathLike | None = None,
     eval: PathLike | None = None,
 ) -> Vectors:
     """Trains word vectors on a path, a list of paths, or an iterable of token lists, which is read once.
 
-    With `output` they are also saved, as by `Vectors.save`. Any option overrides a `preset`, which is "fast"
-    or "best". `executor` replaces the way in which workers are driven.
+    With `output` they are also saved, as by `Vectors.save`. Any option overrides a `preset`, which is "fast",
+    "best" or "items". `executor` replaces the way in which workers are driven.
     """
 
 def glove(
@@ -158,9 +165,9 @@ def glove(
     min_count: int = 5,
     threads: int = ...,
     temp_dir: PathLike | None = ...,
-    size: int = 100,
     max_vocab: int | None = None,
     seed: int = 1,
+    size: int = 100,
     memory: int = 1073741824,
     window: int = 10,
     x_max: float = 10.0,
@@ -193,9 +200,9 @@ def lsa(
     min_count: int = 5,
     threads: int = ...,
     temp_dir: PathLike | None = ...,
-    size: int = 100,
     max_vocab: int | None = None,
     seed: int = 1,
+    size: int = 100,
     memory: int = 1073741824,
     weighting: str = "tf-idf",
     window: int | None = None,
@@ -236,4 +243,65 @@ def find_phrases(
 
     The options are `thresholds` (one for each pass), `scoring`, `connectors`, and `train`'s for reading.
     `c_layout` writes as word2phrase does, with a space before each line.
+    """
+
+def recommend(
+    vectors: Vectors,
+    histories: HistorySource,
+    *,
+    among: Iterable[str] | None = None,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    lowercase: bool = False,
+    strip_punctuation: bool = False,
+    segment: bool = False,
+    language: str | None = None,
+    input_format: str | None = ...,
+    field: str | Iterable[str] = ...,
+    id_field: str | None = ...,
+    no_header: bool = False,
+    group_by: str | None = None,
+    order_by: str | None = ...,
+    time_format: str | None = ...,
+    threads: int = ...,
+    temp_dir: PathLike | None = ...,
+    top: int = 10,
+    decay: float = 0.7,
+    approximate: bool = False,
+    recall: float | None = ...,
+) -> list[Recommendation]:
+    """The `top` items for each history, without those that it holds. Recent items count more.
+
+    `histories` are files, lists of items with the oldest first, or a mapping from users to such lists.
+    Unknown items are skipped, and a user without a known one gets the most frequent items.
+    """
+
+def score_recommendations(
+    vectors: Vectors,
+    sequences: HistorySource,
+    *,
+    among: Iterable[str] | None = None,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    lowercase: bool = False,
+    strip_punctuation: bool = False,
+    segment: bool = False,
+    language: str | None = None,
+    input_format: str | None = ...,
+    field: str | Iterable[str] = ...,
+    id_field: str | None = ...,
+    no_header: bool = False,
+    group_by: str | None = None,
+    order_by: str | None = ...,
+    time_format: str | None = ...,
+    threads: int = ...,
+    temp_dir: PathLike | None = ...,
+    top: int = 10,
+    decay: float = 0.7,
+    approximate: bool = False,
+    recall: float | None = ...,
+) -> RecommendationScores:
+    """Recommends from all but the last item of each sequence, and looks for that one among the `top`.
+
+    The vectors must not have been trained on those items: `train(hold_out=...)` writes such sequences.
     """

@@ -217,6 +217,11 @@ JOBS = [
         {"gensim, NumPy": "peer neighbours corpus.bin > /dev/null"},
     ),
     Job(
+        "`recommend` for 100,000 lines",
+        "recommend corpus.bin lines.txt > /dev/null",
+        "w2v.recommend(w2v.load('corpus.bin'), 'lines.txt')",
+    ),
+    Job(
         "`convert` from text",
         "convert corpus.vec out.bin",
         "w2v.convert('corpus.vec', 'out.bin')",

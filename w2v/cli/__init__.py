@@ -12,7 +12,7 @@ from w2v.cli.group import Group
 
 COMMANDS = {
     "Learn vectors from text": ["train", "glove", "lsa", "phrases"],
-    "Use vectors": ["distance", "analogy", "embed", "translate", "plot"],
+    "Use vectors": ["distance", "analogy", "embed", "recommend", "translate", "plot"],
     "Evaluate vectors": ["compute-accuracy", "similarity"],
     "Inspect and change vector files": ["info", "convert", "retrofit"],
 }

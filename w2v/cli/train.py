@@ -107,6 +107,6 @@ def _write_classes(paths: list[str], output: str, classes: int, options: dict[st
     from w2v.transform.clustering import cluster
 
     # The library does not know of this output, so it is declared beside those that it could clash with.
-    with committing([output, *map(options.get, ("save_vocab", "log", *OTHER_RESULTS))]):
+    with committing([output, *map(options.get, ("save_vocab", "hold_out", "log", *OTHER_RESULTS))]):
         vectors = train(paths, **options)
         write_numbered(output, vectors.words.joined(), cluster(vectors, classes).tolist())

@@ -36,6 +36,9 @@ class IdFile:
             os.preadv(self.file.fileno(), [ids[at - start :][:BLOCK_IDS].data], 4 * at)
         return ids
 
+    def write(self, start: int, ids: Ids) -> None:
+        _write(self.file, start, ids)
+
     def blocks(self) -> Iterator[Ids]:
         for start in range(0, self.length, BLOCK_IDS):
             yield self.read(start, min(start + BLOCK_IDS, self.length))

@@ -7,11 +7,13 @@ from typing import IO
 import numpy as np
 
 from w2v.arrays import Mask, Numbers
+from w2v.corpus.hold_out import hold_out
 from w2v.corpus.ids import IdFile, parse, restrict
 from w2v.corpus.text import Text
 from w2v.corpus.vocabulary import Vocabulary
 from w2v.errors import InputError, option
 from w2v.events import Counted, Progress
+from w2v.io.inputs import PathLike
 
 
 @dataclass(frozen=True)
@@ -43,12 +45,16 @@ def prepare(
     choose: Callable[[Vocabulary], Vocabulary],
     progress: Progress,
     unknown: str | None = None,
+    held_out: PathLike | None = None,
 ) -> Prepared:
     """Writes the ids to `file`. `choose` makes the vocabulary from the counts of all the text's tokens.
 
-    Other tokens are left out, or become the vocabulary's word `unknown`.
+    Other tokens are left out, or become the vocabulary's word `unknown`. With `held_out`, the lines are
+    written there, and all else is done without the last token of each.
     """
     found, ids = parse(text, file, progress)
+    if held_out is not None:
+        found, ids = hold_out(held_out, found, ids)
     min_count = text.options.min_count
     tokens = int(found.counts[1:].sum())
     vocabulary = choose(found)

@@ -1,6 +1,6 @@
-"""The first and last steps of the models that are fitted to counts: GloVe and LSA."""
+"""The first and last steps of the models that are fitted to counts: GloVe, LSA and LDA."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -12,18 +12,28 @@ from w2v.corpus.vocabulary import Vocabulary
 from w2v.events import Progress
 from w2v.io.inputs import PathLike
 from w2v.io.outputs import scratch_file
-from w2v.models.settings import ModelOptions
+from w2v.models.settings import LearningOptions
 from w2v.models.untrained import rows_to_write
 from w2v.vectors.storage.table import Table
 from w2v.vectors.vectors import Vectors
-from w2v.words import END_OF_LINE
+from w2v.words import END_OF_LINE, Words
 
 
 @contextmanager
-def read_text(text: Text, options: ModelOptions, progress: Progress) -> Iterator[Prepared]:
+def read_text(
+    text: Text,
+    options: LearningOptions,
+    progress: Progress,
+    left_out: Callable[[Vocabulary], Words] | None = None,
+) -> Iterator[Prepared]:
+    """`left_out` picks, from all the tokens with their counts, those that are not to be words."""
+
     def choose(found: Vocabulary) -> Vocabulary:
         counts = found.counts.copy()
         counts[max(found.words.find(END_OF_LINE), 0)] = 0  # where it does not end a line, it is still no word
+        if left_out is not None:
+            numbers = found.words.find_all(left_out(found))
+            counts[numbers[numbers > 0]] = 0
         return Vocabulary(found.words, counts).most_frequent(options.min_count, options.max_vocab)
 
     with scratch_file(options.temp_dir) as file:

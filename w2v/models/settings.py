@@ -12,15 +12,19 @@ MONITORING = "Checkpoints and monitoring"  # a heading in --help
 
 
 @dataclass(frozen=True, kw_only=True)
-class ModelOptions(CorpusOptions):
-    size: int = setting(
-        100, "Dimensions of each vector.", low=1, high=MAX_SIZE, group=COMMON, c_name="size", inherited=True
-    )
+class LearningOptions(CorpusOptions):
     max_vocab: int | None = setting(
         None, "Keep only the N most frequent words.", low=1, high=MAX_WORDS, group=VOCABULARY
     )
     seed: int = setting(
         1, "The random seed. With one thread, the same seed gives the same bytes.", group=RUNNING
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelOptions(LearningOptions):
+    size: int = setting(
+        100, "Dimensions of each vector.", low=1, high=MAX_SIZE, group=COMMON, c_name="size", inherited=True
     )
 
 

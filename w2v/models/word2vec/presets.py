@@ -8,6 +8,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         **{"size": 200, "window": 10, "negative": 11, "sample": 1e-4, "epochs": 15, "add_context": 0.5},
         **{"subwords": True, "min_n": 4, "max_n": 5, "word_share": 0.5},
     },
+    "items": {"skipgram": True, "alpha": 0.05, "ns_exponent": 0.0, "add_context": 1.0},
 }
 USUAL_TOKENS = 17e6  # the epochs above are for so long a text
 EPOCH_FACTORS = 1 / 3, 3  # the least and the most that another length multiplies them by
@@ -15,13 +16,13 @@ SUBWORD_SETTINGS = ("min_n", "max_n", "buckets", "word_share")
 
 
 def preset_options(
-    name: str, tokens: int, given: dict[str, Any], inherited: dict[str, Any]
+    name: str, tokens: int, given: dict[str, Any], inherited: dict[str, Any], line_length: float = 0
 ) -> dict[str, Any]:
     """The preset's settings for a text of this length. They give way to the `given` ones, and to those that
     fix the shape of an `inherited` model."""
-    options, (least, most) = dict(PRESETS[name]), EPOCH_FACTORS
-    factor = min(max((USUAL_TOKENS / max(tokens, 1)) ** 0.25, least), most)
-    options["epochs"] = max(round(options["epochs"] * factor), 2)
+    options = PRESETS[name] | (
+        _for_items(tokens, line_length) if name == "items" else _for_text(name, tokens)
+    )
     if "subwords" in options:
         options["min_n"] = min(options["min_n"], given.get("max_n", options["min_n"]))
         options["max_n"] = max(options["max_n"], given.get("min_n", options["max_n"]))
@@ -30,7 +31,8 @@ def preset_options(
         {*given, *(inherited.keys() & {"size", "subwords", *SUBWORD_SETTINGS})},
         inherited | given,
     )
-    if chosen.get("skipgram") or chosen.get("hs") or chosen.get("continue_from"):  # these need a lower rate
+    becomes_skipgram = chosen.get("skipgram") and "skipgram" not in options
+    if becomes_skipgram or chosen.get("hs") or chosen.get("continue_from"):  # these need a lower rate
         dropped |= {"alpha"}
     if chosen.get("negative") == 0:
         dropped |= {"negative", "add_context"}
@@ -39,3 +41,23 @@ def preset_options(
     if chosen.get("freeze") or not chosen.get("subwords", True):
         dropped |= {"subwords", *SUBWORD_SETTINGS}
     return {name: value for name, value in options.items() if name not in dropped}
+
+
+def _for_text(name: str, tokens: int) -> dict[str, int]:
+    least, most = EPOCH_FACTORS
+    factor = min(max((USUAL_TOKENS / max(tokens, 1)) ** 0.25, least), most)
+    return {"epochs": max(round(PRESETS[name]["epochs"] * factor), 2)}
+
+
+def _for_items(events: int, line_length: float) -> dict[str, int]:
+    """More events fill more dimensions, in fewer epochs. Short lines give few pairs, and need more epochs.
+
+    The constants were tuned on the data that docs/recommending.md names.
+    """
+    growth = (max(events, 1) / 100_000) ** 0.25
+    window = min(max(round(2 * line_length), 5), 20)
+    return {
+        "size": 16 * min(max(round(2 * growth), 2), 8),
+        "window": window,
+        "epochs": min(max(round(30 / growth * (20 / window) ** 0.5), 5), 60),
+    }

@@ -34,7 +34,12 @@ class Request:
         fitted: dict[str, Any] = {}
         if self.preset:
             tokens = corpus.summary.tokens if corpus else self.resumed.corpus["tokens"] if self.resumed else 0
-            fitted = preset_options(self.preset, tokens, self.given, self.inherited)
+            line_length = corpus.summary.kept_tokens / max(corpus.lines, 1) if corpus else 0
+            fitted = preset_options(self.preset, tokens, self.given, self.inherited, line_length)
+            if self.resumed and self.preset == "items":  # a checkpoint does not say how long the lines were
+                fitted |= {
+                    name: self.resumed.settings.get(name) for name in fitted.keys() & {"window", "epochs"}
+                }
         settings = Settings(**self.inherited | fitted | self.given)
 
         if not self.preset and "epochs" not in self.given:

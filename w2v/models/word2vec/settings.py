@@ -201,6 +201,12 @@ class RunOptions(CheckpointOptions):
     save_model: PathLike | None = setting(
         None, "Write a fastText .bin model. With subwords, it has vectors for unseen words.", group=OUTPUTS
     )
+    hold_out: PathLike | None = setting(
+        None,
+        "Leave the last item of each sequence out of training, and write the sequences here, "
+        "for `w2v recommend --test`.",
+        group=OUTPUTS,
+    )
     log: PathLike | None = setting(
         None, "Write each epoch's loss, learning rate and speed as JSON Lines.", group=MONITORING
     )

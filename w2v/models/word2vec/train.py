@@ -10,6 +10,7 @@ import numpy as np
 
 from w2v import kernel
 from w2v.arrays import Mask, Numbers
+from w2v.corpus.hold_out import check_hold_out
 from w2v.corpus.prepare import Prepared, prepare
 from w2v.corpus.resample import resample
 from w2v.corpus.text import Corpus, Text
@@ -61,8 +62,8 @@ def train(
 ) -> Vectors:
     """Trains word vectors on a path, a list of paths, or an iterable of token lists, which is read once.
 
-    With `output` they are also saved, as by `Vectors.save`. Any option overrides a `preset`, which is "fast"
-    or "best". `executor` replaces the way in which workers are driven.
+    With `output` they are also saved, as by `Vectors.save`. Any option overrides a `preset`, which is "fast",
+    "best" or "items". `executor` replaces the way in which workers are driven.
     """
     with _opened(corpus, output, options, progress) as job:
         job.corpus.require_pairs()
@@ -115,7 +116,7 @@ def _opened(
             questions = (
                 None if run.eval is None else read_questions(run.eval, settings.encoding, settings.errors)
             )
-            prepared = prepare(text, file, choose_words, progress)
+            prepared = prepare(text, file, choose_words, progress, held_out=run.hold_out)
             settings, fitted = request.resolve(prepared)
             if start.earlier:
                 progress(Grown(len(prepared.vocabulary) - len(start.earlier.vocabulary)))
@@ -141,8 +142,10 @@ def _outputs(output: PathLike | None, run: RunOptions, settings: Settings) -> li
         raise SettingError("only negative sampling has context vectors to save")
     if run.save_model is not None:
         check_not_terminal(run.save_model)
+    if run.hold_out is not None:
+        check_hold_out(run.hold_out)
     vector_files = output_files(output, run.format) + output_files(run.save_context, run.format)
-    return [*vector_files, run.save_model, run.save_vocab, run.checkpoint, run.log]
+    return [*vector_files, run.save_model, run.save_vocab, run.hold_out, run.checkpoint, run.log]
 
 
 def _learn(model: Model, job: Job, executor: type[Executor], progress: Progress) -> None:

@@ -1,0 +1,1 @@
+"""What next for this user: items near the vectors of their recent ones."""

@@ -1,0 +1,127 @@
+"""Reads users' histories as rows of a vector file."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from w2v.arrays import Mask, Numbers
+from w2v.corpus.options import CorpusOptions
+from w2v.corpus.text import Corpus, Documents, Text
+from w2v.corpus.tokenise import tokenise
+from w2v.errors import InputError, W2VWarning
+from w2v.words import END_OF_LINE, Words
+
+# Any corpus; or lists of items, which may be numbers, by themselves or under their users' ids.
+HistorySource = Corpus | Iterable[Iterable[str | int]] | Mapping[Any, Iterable[str | int]]
+
+BATCH_USERS = 1 << 16  # enough for an index to pay for itself, and their vectors take only tens of MB
+BATCH_CHARACTERS = 1 << 24
+
+
+class Histories(NamedTuple):
+    """The items of some users, oldest first and end to end."""
+
+    rows: Numbers  # -1 for an unknown item
+    counts: Numbers  # for each user
+
+    def owners(self) -> Numbers:
+        """The user of each item, by their place in the batch."""
+        return np.repeat(np.arange(len(self.counts)), self.counts)
+
+    def only(self, is_kept: Mask) -> Self:
+        """The same users, with some of their items."""
+        return type(self)(self.rows[is_kept], np.bincount(self.owners()[is_kept], minlength=len(self.counts)))
+
+    def of_users(self, is_chosen: Mask) -> Self:
+        return type(self)(self.rows[np.repeat(is_chosen, self.counts)], self.counts[is_chosen])
+
+    def ages(self) -> Numbers:
+        """For each item, how many follow it in its history."""
+        return np.repeat(np.cumsum(self.counts), self.counts) - np.arange(1, len(self.rows) + 1)
+
+    def distinct(self) -> Self:
+        """Each user's items once, in no useful order. All must be known."""
+        pairs = np.sort(self.owners() << 32 | self.rows)
+        return type(self)(pairs & 0xFFFFFFFF, self.counts).only(np.diff(pairs, prepend=-1) > 0)
+
+    def padded(self) -> Numbers:
+        """A line for each user, filled up with -1."""
+        lines = np.full((len(self.counts), self.counts.max(initial=0)), -1)
+        lines[self.owners(), self.ages()] = self.rows
+        return lines
+
+
+class HistoryReader:
+    """An item is an id, so it must be spelled exactly: ab-12 is neither AB-12, nor ab and 12."""
+
+    def __init__(self, source: HistorySource, items: Words, options: CorpusOptions) -> None:
+        self._given_users = list(map(str, source)) if isinstance(source, Mapping) else None
+        self.text = Text(_as_corpus(source), options, keeps_lines=True)
+        self._items = items
+        self.users = self.events = self.unknown_events = 0
+        self._first_unknown = ""
+
+    def batches(self, eager: bool) -> Iterator[tuple[list[str], Histories]]:
+        """Users' ids with their histories. With `eager`, a line from a pipe is handed on as it arrives."""
+        batches = self.text.documents(eager=eager and bool(self.text.files))
+        for users, lines in batches if eager else _enlarged(batches):
+            if self._given_users is not None:
+                users = self._given_users[self.users : self.users + len(lines)]
+            self.users += len(lines)
+            yield users, self._histories(lines)
+
+    def report(self) -> None:
+        if self.unknown_events:
+            message = (
+                f"{self.unknown_events:,} of the {self.events:,} items in {self.text.name} have no vector, "
+                f"such as {self._first_unknown[:60]!r}, and were skipped"
+            )
+            warnings.warn(message, W2VWarning, stacklevel=3)
+
+    def _histories(self, lines: list[str]) -> Histories:
+        text = "\n".join([*lines, ""]).encode("utf-8", "surrogateescape")
+        names, _, ids = tokenise(self.text.preprocess(text), "\n")  # name 0 is the line end
+        name_rows = self._items.find_all(names).astype(np.int64)
+        name_rows[name_rows == self._items.find(END_OF_LINE)] = -1
+        events = ids[ids != 0]
+        rows = name_rows[events]
+        self.events += len(rows)
+        self.unknown_events += int(np.count_nonzero(rows < 0))
+        if self.unknown_events and not self._first_unknown:
+            self._first_unknown = names[int(events[np.argmax(rows < 0)])]
+        return Histories(rows, np.diff(np.flatnonzero(ids == 0), prepend=-1) - 1)
+
+
+def _as_corpus(source: Any) -> Corpus:
+    if isinstance(source, Mapping):
+        return map(_spelled, source.values())
+    if isinstance(source, str) or not isinstance(source, Iterable):
+        path: Corpus = source
+        return path
+    lists: Iterable[Any] = (
+        _spelled(each) if isinstance(each, Iterable) and not isinstance(each, str) else each
+        for each in source
+    )
+    return lists
+
+
+def _spelled(history: Any) -> Sequence[str]:
+    """Whole numbers become text. Anything else is left for `Text` to refuse: 7.0 may or may not mean 7."""
+    if isinstance(history, str | bytes) or not isinstance(history, Iterable):
+        raise InputError(f"a history is a list of items, not {history!r:.60}")
+    return [str(item) if isinstance(item, int | np.integer) else item for item in history]
+
+
+def _enlarged(batches: Iterable[Documents]) -> Iterator[Documents]:
+    joined, characters = Documents([], []), 0
+    for users, lines in batches:
+        joined.ids.extend(users)
+        joined.lines.extend(lines)
+        characters += sum(map(len, lines))
+        if len(joined.ids) >= BATCH_USERS or characters >= BATCH_CHARACTERS:
+            yield joined
+            joined, characters = Documents([], []), 0
+    if joined.ids:
+        yield joined
