@@ -13,6 +13,9 @@ from w2v.errors import UnknownWordError as UnknownWordError
 from w2v.errors import W2VError as W2VError
 from w2v.errors import W2VWarning as W2VWarning
 from w2v.evaluate.analogies import compute_accuracy as compute_accuracy
+from w2v.evaluate.bias.axis import project as project
+from w2v.evaluate.bias.removal import debias as debias
+from w2v.evaluate.bias.weat import bias as bias
 from w2v.evaluate.similarity import similarity as similarity
 from w2v.events import Progress
 from w2v.io.inputs import PathLike
@@ -20,7 +23,11 @@ from w2v.models.document_models import load_document_model as load_document_mode
 from w2v.models.word2vec.settings import Settings as Settings
 from w2v.phrases.table import Phrases as Phrases
 from w2v.plotting.drawing import plot as plot
+from w2v.plotting.drawing import plot_change as plot_change
+from w2v.plotting.projection import plot_projection as plot_projection
 from w2v.transform.clustering import cluster as cluster
+from w2v.transform.comparison.compare import Comparison as Comparison
+from w2v.transform.comparison.compare import compare as compare
 from w2v.transform.document_model import DocumentModel as DocumentModel
 from w2v.transform.embed import embed as embed
 from w2v.transform.embed import embed_corpus as embed_corpus
@@ -38,6 +45,7 @@ from w2v.vectors.vectors import load as load
 
 __version__: str
 __all__ = [
+    "Comparison",
     "DivergedError",
     "DocumentModel",
     "InputError",
@@ -53,9 +61,12 @@ __all__ = [
     "Vectors",
     "W2VError",
     "W2VWarning",
+    "bias",
     "cluster",
+    "compare",
     "compute_accuracy",
     "convert",
+    "debias",
     "describe",
     "embed",
     "embed_corpus",
@@ -66,6 +77,9 @@ __all__ = [
     "load_document_model",
     "lsa",
     "plot",
+    "plot_change",
+    "plot_projection",
+    "project",
     "recommend",
     "retrofit",
     "score_recommendations",

@@ -17,6 +17,8 @@ INPUTS = {  # each is made when a job first names it
     "corpus.bin": "w2v train corpus.txt -o corpus.bin",
     "corpus.vec": "w2v convert corpus.bin corpus.vec",
     "other.bin": "w2v train other.txt -o other.bin",
+    "resampled": "mkdir resampled; for n in {0..9}; do "
+    "w2v train corpus.txt -o resampled/$n.bin --resample --seed $n; done",
     "huge.bin": "peer random_vectors huge.bin 3000000 100 corpus.bin",
     "asked.txt": "w2v convert corpus.bin - --to glove --limit 1001 | cut -d ' ' -f 1 | sed 1d > asked.txt",
 }
@@ -235,6 +237,12 @@ JOBS = [
         " method='least-squares', retrieval='cosine').translate(open('asked.txt').read().split())",
         {"gensim": "peer translate corpus.bin other.bin dictionary.txt < asked.txt"},
     ),
+    Job(
+        "`compare`, five runs a side",
+        "compare 'resampled/[0-4].bin' 'resampled/[5-9].bin'",
+        "w2v.compare('resampled/[0-4].bin', 'resampled/[5-9].bin').top(20)",
+    ),
+    Job("`bias`", "bias corpus.bin", "w2v.bias('corpus.bin')"),
     *queries("tiny.bin", ", tiny"),
     *queries("huge.bin", ", 3M words"),
 ]

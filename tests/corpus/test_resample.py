@@ -14,7 +14,7 @@ LINES = [[f"line{number}", *["filler"] * (number % 7)] for number in range(5000)
 
 
 def sample_of(corpus, seed):
-    sample = resample(prepared(corpus), tempfile.TemporaryFile(), seed)
+    sample = resample(prepared(corpus), tempfile.TemporaryFile(), seed)  # noqa: SIM115 (the sample keeps it)
     text = " ".join(sample.vocabulary.words[number] for number in sample.ids.read(0, sample.ids.length))
     return sample, [line.split() for line in text.split("</s>")[:-1]]
 

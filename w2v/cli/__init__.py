@@ -14,6 +14,7 @@ COMMANDS = {
     "Learn vectors from text": ["train", "glove", "lsa", "phrases"],
     "Use vectors": ["distance", "analogy", "embed", "recommend", "translate", "plot"],
     "Evaluate vectors": ["compute-accuracy", "similarity"],
+    "Study corpora": ["compare", "bias"],
     "Inspect and change vector files": ["info", "convert", "retrofit"],
 }
 

@@ -8,6 +8,8 @@ from w2v.cli.queries import check_stdin
 from w2v.io.columns import read_word_pairs
 from w2v.io.outputs import committing
 
+title_option = click.option("--title", metavar="TEXT", help="Write this above the picture.")
+
 
 @click.command(cls=Command)
 @c_option("output", "-o", type=PATH, required=True, help="The picture: a .png, .svg or .pdf.")
@@ -15,6 +17,7 @@ from w2v.io.outputs import committing
 @click.option(
     "--neighbours", type=click.IntRange(0), default=0, metavar="N", help="Add N neighbours of each word."
 )
+@title_option
 @click.option("--map", "saved", type=PATH, help="Draw translations too, by this map from `w2v translate`.")
 @click.option("--target", type=PATH, help="The target vectors of --map.")
 @vectors_options
@@ -29,6 +32,7 @@ def plot(
     output: str,
     pairs: str | None,
     neighbours: int,
+    title: str | None,
     saved: str | None,
     target: str | None,
     encoding: str,
@@ -46,13 +50,13 @@ def plot(
         raise click.UsageError("--map and --target go together")
     check_stdin(vectors, pairs, target)
 
-    from w2v.plotting import drawing
+    from w2v.plotting import canvas, drawing
     from w2v.transform.translation.translator import Translator
     from w2v.vectors.vectors import load
 
-    drawing.check_plot(output)
+    canvas.check_plot(output)
     with committing([output], [vectors, pairs, saved, target]):
         arrows = [] if pairs is None else read_word_pairs(pairs, encoding, errors)
         source = load(vectors, limit=limit, format=format)
         space = Translator.load(saved, source, load(target, limit=limit)) if saved and target else source
-        drawing.plot(space, words, output, pairs=arrows, neighbours=neighbours)
+        drawing.plot(space, words, output, pairs=arrows, neighbours=neighbours, title=title)

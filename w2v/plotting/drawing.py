@@ -1,32 +1,29 @@
 """Draws a scene."""
 
-import io
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from w2v.errors import SettingError
-from w2v.extras import require_extra
 from w2v.io.inputs import PathLike
-from w2v.io.outputs import committing, format_suffix, open_output
 from w2v.limits import check_range
 from w2v.parallel import thread_limit
-from w2v.plotting.labels import GAP, place_labels
-from w2v.plotting.scene import MOST_WORDS, Scene, compose
-from w2v.printable import printable
+from w2v.plotting.canvas import MARGIN, MEASURING_DPI, POINTS_PER_INCH, Canvas, check_plot, drawing
+from w2v.plotting.labels import GAP, Lengths, is_misleading, place_labels
+from w2v.plotting.scene import COLOURS, MOST_WORDS, Scene, compose, compose_change
 from w2v.transform.translation.translator import Translator
 from w2v.vectors.vectors import Vectors
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
 
-FORMATS = (".png", ".svg", ".pdf")
-POINTS_PER_INCH = 72
-WIDTH = 560  # in typographic points, about that of a page
-WORDS_PER_PAGE = 60  # with more, the area grows in proportion
+    from w2v.transform.comparison.compare import Comparison
+
+WIDTH = 420  # in typographic points; with a legend, about that of a page
+WORDS_PER_PAGE = 35  # with more, the area grows in proportion
+SHORTEST_AXIS = 200  # room for its name
 ARROW_SAMPLES = 60  # places along an arrow that labels avoid: one every ten points or less
-COLOURS = 10  # in matplotlib's cycle
 
 
 def plot(
@@ -36,6 +33,7 @@ def plot(
     *,
     pairs: Iterable[tuple[str, str]] = (),
     neighbours: int = 0,
+    title: str | None = None,
     threads: int | None = None,
 ) -> "Figure":
     """Projects words to two dimensions by PCA, and with `output` saves a .png, .svg or .pdf.
@@ -45,60 +43,77 @@ def plot(
     """
     check_plot(output)
     check_range("neighbours", neighbours, 0, MOST_WORDS)
-    with committing([output]), thread_limit(threads):
-        figure = _draw(compose(space, words, pairs, neighbours))
-        if output is not None:
-            _save(figure, output)
-    return figure
+    with thread_limit(threads):
+        return _draw(compose(space, words, pairs, neighbours), title, output)
 
 
-def check_plot(output: PathLike | None) -> None:
-    require_extra("matplotlib", "plot", "a picture")
-    if output is not None and format_suffix(output) not in FORMATS:
-        raise SettingError(f"the picture's name must end in {', '.join(FORMATS)}")
+def plot_change(
+    comparison: "Comparison",
+    words: Iterable[str],
+    output: PathLike | None = None,
+    *,
+    neighbours: int = 10,
+    names: tuple[str, str] = ("A", "B"),
+    title: str | None = None,
+    threads: int | None = None,
+) -> "Figure":
+    """Draws a word, or several, on both sides of a comparison, among its neighbours on each.
+
+    `names` are what the picture calls the sides.
+    """
+    check_plot(output)
+    check_range("neighbours", neighbours, 0, MOST_WORDS)
+    with thread_limit(threads):
+        return _draw(compose_change(comparison, words, neighbours, names), title, output)
 
 
-def _save(figure: "Figure", output: PathLike) -> None:
-    from matplotlib import rc_context
-
-    picture = io.BytesIO()
-    with rc_context({"svg.fonttype": "none"}):  # labels stay text, which can be searched
-        figure.savefig(
-            picture, format=format_suffix(output)[1:], dpi=150, bbox_inches="tight", pad_inches=0.25
-        )
-    with open_output(output) as stream:
-        stream.write(picture.getvalue())
-
-
-def _draw(scene: Scene) -> "Figure":
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-    from matplotlib.figure import Figure
-
+def _draw(scene: Scene, title: str | None, output: PathLike | None) -> "Figure":
     # One unit of the axes is one typographic point, so that labels can be laid out in them.
     width = WIDTH * max(1, len(scene.points) / WORDS_PER_PAGE) ** 0.5
     places = scene.places()
-    places = (places - places.min(axis=0)) * width / max(np.ptp(places, axis=0).max(), 1e-9)
-    width, height = np.maximum(places.max(axis=0), GAP)
-    figure = Figure((width / POINTS_PER_INCH, height / POINTS_PER_INCH), dpi=POINTS_PER_INCH * 4)
-    FigureCanvasAgg(figure)  # or each label would allocate a picture of its own to be measured in
-    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height))
-    axes.set_axis_off()
+    places = places * width / max(np.ptp(places, axis=0).max(), 1e-9)
+    texts = [*(point.word for point in scene.points), *(key.label for key in scene.legend)]
+    with drawing(texts, title, output) as canvas:
+        axes = canvas.axes
+        for start, end in scene.arrows:
+            style = {"arrowstyle": "-|>", "color": "0.6", "shrinkA": 4, "shrinkB": 4}
+            axes.annotate("", places[end], places[start], arrowprops=style, zorder=1)
+        for point, place in zip(scene.points, places, strict=True):
+            marker = axes.add_line(_marker(point.group, point.is_target))
+            marker.set(data=place[:, None], zorder=4 if point.is_asked else 2)
+        corners = np.vstack([places, _add_labels(canvas, scene, places)])
+        if scene.legend:
+            canvas.add_legend([(_marker(key.group, key.is_target), key.label) for key in scene.legend])
 
-    for start, end in scene.arrows:
-        style = {"arrowstyle": "-|>", "color": "0.7", "shrinkA": 4, "shrinkB": 4}
-        axes.annotate("", places[end], places[start], arrowprops=style, annotation_clip=False, zorder=1)
+        size = np.maximum(np.ptp(corners, axis=0) + 2 * MARGIN, SHORTEST_AXIS)
+        left, bottom = (corners.min(axis=0) + corners.max(axis=0) - size) / 2
+        x_name, y_name = (
+            f"Component {number} ({share:.0%} of the variance)"
+            for number, share in enumerate(scene.explained_variance(), 1)
+        )
+        axes.set(xlim=(left, left + size[0]), xticks=[], xlabel=x_name)
+        axes.set(ylim=(bottom, bottom + size[1]), yticks=[], ylabel=y_name)
+        canvas.resize(*size)
+    return canvas.figure
+
+
+def _marker(group: int | None, is_target: bool) -> "Line2D":
+    from matplotlib.lines import Line2D
+
+    return Line2D([], [], marker="^" if is_target else "o", color=_colour(group), markersize=5, linestyle="")
+
+
+def _colour(group: int | None) -> str:
+    return "0.3" if group is None else f"C{group % COLOURS}"
+
+
+def _add_labels(canvas: Canvas, scene: Scene, places: Lengths) -> Lengths:
+    """Returns the labels' lower left and upper right corners."""
     labels = []
-    for point, place in zip(scene.points, places, strict=True):
-        colour = f"C{point.group % COLOURS}"
-        axes.plot(*place, "^" if point.is_target else "o", color=colour, markersize=5, clip_on=False)
-        font = {
-            "weight": "bold" if point.is_asked else "normal",
-            "style": "italic" if point.is_target else "normal",
-        }
-        label = axes.text(place[0], place[1], printable(point.word), font, parse_math=False, usetex=False)
-        label.set(color=colour, horizontalalignment="center", verticalalignment="center")
-        labels.append(label)
-    sizes = np.array([label.get_window_extent().size for label in labels]) * POINTS_PER_INCH / figure.dpi
+    for point in scene.points:
+        label = canvas.axes.text(0, 0, "", color=_colour(point.group), ha="center", va="center")
+        labels.append(canvas.write(label, point.word, bold=point.is_asked, italic=point.is_target))
+    sizes = np.array([label.get_window_extent().size for label in labels]) * POINTS_PER_INCH / MEASURING_DPI
     lines = np.vstack(
         [places[:0], *(np.linspace(places[start], places[end], ARROW_SAMPLES) for start, end in scene.arrows)]
     )
@@ -106,6 +121,7 @@ def _draw(scene: Scene) -> "Figure":
     for label, place, centre, size in zip(labels, places, centres, sizes, strict=True):
         label.set_position(centre)
         nearest = np.clip(place, centre - size / 2, centre + size / 2)
-        if np.linalg.norm(nearest - place) > 2 * GAP:  # a distant label gets a line to its point
-            axes.plot(*np.transpose([place, nearest]), color=label.get_color(), linewidth=0.4, clip_on=False)
-    return figure
+        is_distant = np.linalg.norm(nearest - place) > 2 * GAP
+        if is_distant or is_misleading(centre[None], size / 2, place, places).any():  # a line to its point
+            canvas.axes.plot(*np.transpose([place, nearest]), color=label.get_color(), linewidth=0.4)
+    return np.vstack([centres - sizes / 2, centres + sizes / 2])

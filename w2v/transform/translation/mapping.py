@@ -73,8 +73,13 @@ def fit_rotation(source: Table, target: Table, pairs: Numbers) -> Maps:
     size = max(source.size, target.size)
     pad_source, pad_target = (np.eye(table.size, size, dtype=np.float32) for table in (source, target))
     x, y = source[pairs[:, 0]].normalised() @ pad_source, target[pairs[:, 1]].normalised() @ pad_target
+    return Maps(_uncentred(source, pad_source @ rotation(x, y)), _uncentred(target, pad_target))
+
+
+def rotation(x: Floats, y: Floats) -> Doubles:
+    """The orthogonal matrix that brings the rows of x closest to those of y, which may be longer."""
     u, v = _procrustes(x, y)
-    return Maps(_uncentred(source, pad_source @ u @ v.T), _uncentred(target, pad_target))
+    return u @ v.T
 
 
 def _uncentred(table: Table, matrix: Doubles | Floats) -> Mapped:

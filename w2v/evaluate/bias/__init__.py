@@ -1,0 +1,1 @@
+"""Which associations vectors hold: the association test, positions along an axis, and its removal."""

@@ -1,0 +1,1 @@
+"""Which words differ between two corpora by more than noise explains."""
