@@ -174,3 +174,13 @@ def test_maps():
             assert np.isfinite([found.score, found.confidence]).all()
 
     fuzz("map", damaged_archive, use)
+
+
+@pytest.mark.parametrize(("learn", "options"), [("lda", {"topics": 3, "epochs": 2}), ("lsa", {"size": 3})])
+def test_topic_models(learn, options):
+    getattr(w2v, learn)(LINES, save_model="model", min_count=1, **options)
+
+    def use():
+        assert np.isfinite(w2v.embed(w2v.load_document_model("model"), [*LINES, []])).all()
+
+    fuzz("model", damaged_archive, use)

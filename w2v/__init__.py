@@ -12,6 +12,8 @@ _HOMES = {
     "Settings": "w2v.models.word2vec.settings",
     "glove": "w2v.models.glove.train",
     "lsa": "w2v.models.lsa.train",
+    "lda": "w2v.models.lda.train",
+    "Topics": "w2v.models.lda.train",
     "find_phrases": "w2v.phrases.find",
     "Phrases": "w2v.phrases.table",
     "load": "w2v.vectors.vectors",

@@ -20,6 +20,7 @@ from w2v.evaluate.similarity import similarity as similarity
 from w2v.events import Progress
 from w2v.io.inputs import PathLike
 from w2v.models.document_models import load_document_model as load_document_model
+from w2v.models.lda.train import Topics as Topics
 from w2v.models.word2vec.settings import Settings as Settings
 from w2v.phrases.table import Phrases as Phrases
 from w2v.plotting.drawing import plot as plot
@@ -56,6 +57,7 @@ __all__ = [
     "Recommendation",
     "SettingError",
     "Settings",
+    "Topics",
     "Translator",
     "UnknownWordError",
     "Vectors",
@@ -73,6 +75,7 @@ __all__ = [
     "events",
     "find_phrases",
     "glove",
+    "lda",
     "load",
     "load_document_model",
     "lsa",
@@ -196,6 +199,7 @@ def lsa(
     *,
     format: str | None = None,
     save_documents: PathLike | None = None,
+    save_model: PathLike | None = None,
     save_vocab: PathLike | None = None,
     progress: Progress = ...,
     encoding: str = "utf-8",
@@ -224,6 +228,48 @@ def lsa(
     """The truncated SVD, U S V', of the words' weights in each line, or with `window` of their PPMI.
 
     Words get U S, or with `window` U sqrt(S). Lines get V S, under their ids or their numbers from 1.
+    With the file `save_model`, `embed` gives the same for new lines.
+    """
+
+def lda(
+    corpus: Corpus,
+    output: PathLike | None = None,
+    *,
+    top: int = 10,
+    test: Corpus | None = None,
+    format: str | None = None,
+    save_documents: PathLike | None = None,
+    save_model: PathLike | None = None,
+    save_vocab: PathLike | None = None,
+    progress: Progress = ...,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    lowercase: bool = False,
+    strip_punctuation: bool = False,
+    segment: bool = False,
+    language: str | None = None,
+    input_format: str | None = ...,
+    field: str | Iterable[str] = ...,
+    id_field: str | None = ...,
+    no_header: bool = False,
+    group_by: str | None = None,
+    order_by: str | None = ...,
+    time_format: str | None = ...,
+    min_count: int = 5,
+    threads: int = ...,
+    temp_dir: PathLike | None = ...,
+    max_vocab: int | None = None,
+    seed: int = 1,
+    topics: int = 50,
+    epochs: int = 200,
+    document_prior: float | None = ...,
+    word_prior: float = 0.01,
+    skip_common: int | None = ...,
+    stop_words: Iterable[str] = (),
+) -> Topics:
+    """Finds the topics of a corpus in which each line is a document, and gives the `top` words of each.
+
+    `output` gets the words' vectors. `test` is other documents, on which to measure the perplexity.
     """
 
 def find_phrases(

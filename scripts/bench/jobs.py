@@ -218,6 +218,7 @@ JOBS = [
         "v = w2v.load('corpus.bin'); v.nearest(list(v))",
         {"gensim, NumPy": "peer neighbours corpus.bin > /dev/null"},
     ),
+    Job("`lda`, tiny", "lda tiny.txt -threads 2 > /dev/null", "w2v.lda('tiny.txt', threads=2)"),
     Job(
         "`recommend` for 100,000 lines",
         "recommend corpus.bin lines.txt > /dev/null",

@@ -11,16 +11,23 @@ from w2v.cli.options import PATH, corpus_arguments, setting_options
 from w2v.models.lsa.settings import LsaSettings
 from w2v.settings import OUTPUTS
 
+document_outputs = grouped(
+    OUTPUTS,
+    click.option(
+        "--save-documents",
+        type=PATH,
+        help="Write a vector for each line of the text, under its id or number.",
+    ),
+    click.option(
+        "--save-model", type=PATH, help="Write the model, with which `w2v embed` reads new documents."
+    ),
+)
+
 
 @click.command(cls=Command)
 @output_options
 @save_vocab_option
-@grouped(
-    OUTPUTS,
-    click.option(
-        "--save-documents", type=PATH, help="Write a vector for each line of the text, under its number."
-    ),
-)
+@document_outputs
 @setting_options(LsaSettings)
 @corpus_arguments
 def lsa(**options: Any) -> None:
@@ -31,6 +38,7 @@ def lsa(**options: Any) -> None:
     \b
     Examples:
       w2v lsa corpus.txt -o vectors.bin --size 100 --save-documents lines.bin
+      w2v lsa corpus.txt -o vectors.bin --save-model model.npz
       w2v lsa corpus.txt -o vectors.bin --window 5
     """
     from w2v.models.lsa import train as library

@@ -1,4 +1,4 @@
-"""The sparse matrices of LSA. Each has a column for each word, and is cut into a band for each thread."""
+"""The sparse matrices of LSA. Each has a column for each word, and is cut into bands for the threads."""
 
 from itertools import pairwise
 
@@ -6,35 +6,34 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from w2v.arrays import Floats
 from w2v.corpus.cooccurrence import cooccurrences
+from w2v.corpus.ids import Ids
 from w2v.corpus.prepare import Prepared
 from w2v.errors import InputError, option
 from w2v.events import Progress
+from w2v.models.document_chunks import DocumentChunks
 from w2v.models.lsa.settings import LsaSettings
 from w2v.parallel import ordered_map, thread_count
 
 CONTEXT_POWER = 0.75  # tempers PMI's liking for rare contexts (Levy, Goldberg and Dagan, 2015)
 LEAST_BAND = 100_000  # values; a thread would cost more than it saves on fewer
+LONGEST_BAND = 1 << 22  # ids; making a band takes twice its memory, and each costs a sum of vectors per step
 
 
-def document_matrix(corpus: Prepared, settings: LsaSettings) -> list[csr_array]:
-    """A row of length 1 for each line. A line without a kept word gives zeros, and changes no weight."""
-    ids, words = corpus.ids.read(0, corpus.ids.length), len(corpus.vocabulary)
-    starts = np.append(0, np.flatnonzero(ids == 0) + 1)
-    documents = np.count_nonzero(np.diff(starts) > 1)
+def document_matrix(corpus: Prepared, settings: LsaSettings) -> tuple[list[csr_array], Floats]:
+    """A row of length 1 for each line, and the words' weights. A line without a kept word changes nothing."""
+    words, documents = len(corpus.vocabulary), corpus.lines
     if documents < max(settings.size, 2):
         raise InputError(
             f"each line is a document, and {option('size', settings.size)} needs more than the "
             f"{documents:,} here; lower it, or use {option('window')}"
         )
-    matrix = csr_array(((ids != 0).astype(np.float32), ids, _narrow(starts)), (len(starts) - 1, words))
-    bands = _bands(matrix, settings)
-    del matrix, ids
+    length = min(corpus.ids.length // _band_count(corpus.ids.length, settings) + 1, LONGEST_BAND)
+    bands = list(DocumentChunks(corpus.ids, length).map(lambda ids: count_matrix(ids, words)))
 
     def add_up(band: csr_array) -> NDArray[np.float64]:
         """For each word: its documents, or the sum of count * log(count)."""
-        band.sum_duplicates()
-        band.eliminate_zeros()
         terms = None if settings.weighting == "tf-idf" else band.data * np.log(band.data)
         return np.bincount(band.indices, terms, words).astype(np.float64)
 
@@ -43,16 +42,27 @@ def document_matrix(corpus: Prepared, settings: LsaSettings) -> list[csr_array]:
         weights = np.log(documents / np.maximum(sums, 1))
     else:  # 1 - the word's entropy over the documents, as a share of the greatest
         weights = np.maximum(1 - (np.log(totals) - sums / totals) / np.log(documents), 0)
+    weights = weights.astype(np.float32)
+    return list(ordered_map(lambda band: weigh(band, weights, settings.weighting), bands)), weights
 
-    def weigh(band: csr_array) -> csr_array:
-        if settings.weighting == "log-entropy":
-            np.log1p(band.data, out=band.data)
-        band.data *= weights.astype(np.float32)[band.indices]
-        norms = np.sqrt(band.power(2).sum(axis=1))
-        band.data /= np.repeat(np.where(norms > 1e-5, norms, np.inf), np.diff(band.indptr))
-        return band
 
-    return list(ordered_map(weigh, bands))
+def count_matrix(ids: Ids, words: int) -> csr_array:
+    """How often each word occurs in each document. It takes over the memory of `ids`."""
+    starts = np.append(0, np.flatnonzero(ids == 0) + 1)
+    matrix = csr_array(((ids != 0).astype(np.float32), ids, _narrow(starts)), (len(starts) - 1, words))
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    return matrix.copy()  # which is no longer than the distinct words need
+
+
+def weigh(counts: csr_array, weights: Floats, weighting: str) -> csr_array:
+    """In place. Each row gets the length 1, unless it has no weight."""
+    if weighting == "log-entropy":
+        np.log1p(counts.data, out=counts.data)
+    counts.data *= weights[counts.indices]
+    norms = np.sqrt(counts.power(2).sum(axis=1))
+    counts.data /= np.repeat(np.where(norms > 1e-5, norms, np.inf), np.diff(counts.indptr))
+    return counts
 
 
 def ppmi_matrix(corpus: Prepared, settings: LsaSettings, progress: Progress) -> list[csr_array]:
@@ -76,8 +86,12 @@ def ppmi_matrix(corpus: Prepared, settings: LsaSettings, progress: Progress) -> 
     return _bands(matrix, settings)
 
 
+def _band_count(values: int, settings: LsaSettings) -> int:
+    return min(thread_count(settings.threads), values // LEAST_BAND + 1)
+
+
 def _bands(matrix: csr_array, settings: LsaSettings) -> list[csr_array]:
-    count = min(thread_count(settings.threads), matrix.nnz // LEAST_BAND + 1)
+    count = _band_count(matrix.nnz, settings)
     cuts = np.searchsorted(matrix.indptr, np.arange(count) * matrix.nnz // count)
     return [matrix[start:end] for start, end in pairwise([*cuts, matrix.shape[0]])]
 

@@ -1,6 +1,6 @@
 """The largest singular values of a sparse matrix, by ARPACK's Lanczos method with the products on threads."""
 
-from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 from itertools import count
 
 import numpy as np
@@ -10,7 +10,7 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 from w2v.arrays import Floats
 from w2v.errors import InputError
 from w2v.events import Progress, Working
-from w2v.parallel import one_blas_thread
+from w2v.parallel import one_blas_thread, thread_count, thread_pool
 
 TOLERANCE = 1e-3  # of a vector's residual; the error of its value is about the square of that
 
@@ -21,12 +21,12 @@ def truncated_svd(bands: list[csr_array], size: int, seed: int, progress: Progre
     if not any(band.data.any() for band in bands):
         raise InputError("the text gave nothing to learn from: every word is spread evenly over it")
     transposes = [band.T for band in bands]
-    with ThreadPoolExecutor(len(bands)) as pool, one_blas_thread():
+    with thread_pool(min(len(bands), thread_count())) as pool, one_blas_thread():
 
         def product(vector: Floats) -> Floats:
             progress(Working("Factorising", next(steps), None))
             terms = pool.map(lambda band, transposed: transposed @ (band @ vector), bands, transposes)
-            total: Floats = np.sum(list(terms), axis=0)
+            total: Floats = reduce(np.add, terms)
             return total
 
         square = LinearOperator((width, width), product, dtype=np.float32)
