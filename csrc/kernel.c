@@ -143,12 +143,29 @@ enum {
     BLOCKS = 8,               /* that go through each stage together, to hide its latency */
 };
 
+/* An example's inputs without the skipped one, in the form that the inner loops are quickest with. */
+typedef struct {
+    float *rows[W2V_MOST_INPUTS + 1]; /* the last is repeated, so that an odd one out can be scored twice */
+    float rates[W2V_MOST_INPUTS];
+    int count, is_damped;
+} input_list;
+
 /* Up to BLOCK outputs of an example, against all its inputs. */
 typedef struct {
     vec table[W2V_MOST_INPUTS / 2 * PAIR]; /* [input][output]: the scores, and then the steps */
-    const w2v_example *example;
+    const input_list *inputs;
     int first, count; /* of the batch's outputs */
 } block;
+
+INLINE void list_inputs(const w2v_example *example, input_list *list) {
+    int count = example->input_count, is_damped = 0;
+    _Pragma("GCC unroll 1") for (int i = 0; i < count; i++) {
+        int at = i + (i >= example->skipped);
+        list->rows[i] = list->rows[i + 1] = opaque(example->inputs[at]);
+        is_damped |= (list->rates[i] = example->rates[at]) < 1;
+    }
+    list->count = count, list->is_damped = is_damped;
+}
 
 /* Makes n a constant, so that the compiler can keep a block in registers. */
 #define WITH_CONSTANT(n, count, call)                                           \
@@ -158,11 +175,8 @@ typedef struct {
     }
 
 INLINE void score_block(block *b, float *const *outputs, const int n, int size) {
-    float *const *inputs = b->example->inputs;
-    int count = b->example->input_count, skipped = b->example->skipped;
-    for (int i = 0; i < count; i += 2) {
-        int second = i + (i + 1 < count); /* an odd one out is scored twice, and counted once */
-        const float *one = inputs[i + (i >= skipped)], *two = inputs[second + (second >= skipped)];
+    for (int i = 0, count = b->inputs->count; i < count; i += 2) {
+        const float *one = b->inputs->rows[i], *two = b->inputs->rows[i + 1];
         vec sums[2 * SLOTS] = {0};
         for (int d = 0; d < size; d += LANES) {
             EACH(j, n) {
@@ -183,45 +197,43 @@ INLINE void logistic_block(block *b, const float *weights, float alpha, vec *los
         weight[v] = keep((lane & (SLOTS - 1)) < b->count, load_eight_repeated(weights + v * LANES % SLOTS));
         input[v] = lane / SLOTS;
     }
-    for (int i = 0, count = b->example->input_count; i < count; i += 2) {
+    for (int i = 0, count = b->inputs->count; i < count; i += 2) {
         vec *cell = b->table + i / 2 * PAIR;
         EACH(v, PAIR) cell[v] = logistic(cell[v], keep(input[v] < count - i, weight[v]), alpha, loss);
     }
 }
 
 /* Both updates in one pass. Changes are added to memory, so a row that recurs gets all of them. */
-INLINE void update_block(const block *b, float *const *outputs, const int n, int d, const int width) {
-    float *const *inputs = b->example->inputs;
-    const float *steps = (const float *)b->table, *rates = b->example->rates;
-    int count = b->example->input_count, skipped = b->example->skipped;
+INLINE void update_block(const block *b, float *const *outputs, const int n, int d, const int width,
+                         const int is_damped) {
+    float *const *input = b->inputs->rows, *const *end = input + b->inputs->count;
+    const float *steps = (const float *)b->table, *rate = b->inputs->rates;
     vec old[BLOCK][2], change[BLOCK][2] = {0};
     EACH(j, n) EACH(w, width) old[j][w] = load(outputs[j] + d + w * LANES);
-    for (int i = 0; i < count; i++, steps += SLOTS) {
-        int at = i + (i >= skipped);
-        float *row = opaque(inputs[at] + d);
-        vec input[2], moved[2];
-        EACH(w, width) moved[w] = input[w] = load(row + w * LANES);
+    for (; input < end; input++, rate++, steps += SLOTS) {
+        float *row = *input + d;
+        vec before[2], moved[2];
+        EACH(w, width) moved[w] = before[w] = load(row + w * LANES);
         EACH(j, n) EACH(w, width) {
             moved[w] += steps[j] * old[j][w];
-            change[j][w] += steps[j] * input[w];
+            change[j][w] += steps[j] * before[w];
         }
-        if (__builtin_expect(rates[at] < 1, 0)) {
-            if (rates[at] == 0) continue;
-            EACH(w, width) moved[w] = input[w] + rates[at] * (moved[w] - input[w]);
-        }
-        EACH(w, width) store(row + w * LANES, moved[w]);
+        if (is_damped && *rate == 0) continue;
+        EACH(w, width) store(row + w * LANES, is_damped ? before[w] + *rate * (moved[w] - before[w]) : moved[w]);
     }
     EACH(j, n) EACH(w, width) add_to(outputs[j] + d + w * LANES, change[j][w]);
 }
 
 /* Between the strips it fetches rows, one at a time. Returns the first that it did not fetch. */
-INLINE float *const *update_strips(const block *b, float *const *outputs, const int n, int size,
+INLINE float *const *update_strips(const block *b, float *const *rows, const int n, int size, const int is_damped,
                                    float *const *coming, float *const *last_coming) {
     const int most = REGISTERS / 16;
+    float *outputs[BLOCK];
+    EACH(j, n) outputs[j] = rows[j];
     for (int d = 0; d < size; d += most * LANES) {
         if (coming < last_coming) fetch(*coming++, size);
-        if (size - d > (most - 1) * LANES) update_block(b, outputs, n, d, most);
-        else update_block(b, outputs, n, d, 1);
+        if (size - d > (most - 1) * LANES) update_block(b, outputs, n, d, most, is_damped);
+        else update_block(b, outputs, n, d, 1, is_damped);
     }
     return coming;
 }
@@ -231,16 +243,22 @@ static void step_each(const w2v_batch *batch, int size, float alpha, float *tota
     float *const *coming = batch->coming, *const *last_coming = coming + batch->coming_count;
     vec loss = load(total_loss);
     for (int at = 0, end = example->output_count; at < batch->output_count;) {
+        input_list lists[BLOCKS], *list = lists;
         block blocks[BLOCKS], *last = blocks;
         for (; last < blocks + BLOCKS && at < batch->output_count; at += last++->count) {
+            int is_new = last == blocks || at == end;
             while (at == end) end += (++example)->output_count;
-            last->example = example, last->first = at, last->count = end - at < BLOCK ? end - at : BLOCK;
+            if (is_new) list_inputs(example, list++);
+            last->inputs = list - 1, last->first = at, last->count = end - at < BLOCK ? end - at : BLOCK;
             WITH_CONSTANT(n, last->count, score_block(last, batch->outputs + at, n, size));
         }
         for (block *b = blocks; b < last; b++) logistic_block(b, batch->weights + b->first, alpha, &loss);
         for (block *b = blocks; b < last; b++) {
             float *const *outputs = batch->outputs + b->first;
-            WITH_CONSTANT(n, b->count, coming = update_strips(b, outputs, n, size, coming, last_coming));
+            if (b->inputs->is_damped)
+                WITH_CONSTANT(n, b->count, coming = update_strips(b, outputs, n, size, 1, coming, last_coming))
+            else
+                WITH_CONSTANT(n, b->count, coming = update_strips(b, outputs, n, size, 0, coming, last_coming))
         }
     }
     store(total_loss, loss);
@@ -324,7 +342,7 @@ static void fit(float *words, float *contexts, const w2v_cell *cells, int count,
     }
 }
 
-INLINE float damping(int copies, float corrected) { return 1 / (1 + (copies - 1) * corrected); }
+INLINE float damping(int copies, float corrected) { return copies > 2 ? 1 / (1 + (copies - 2) * corrected) : 1; }
 
 static void exchange(float *shared, float *local, float *base, int size, int copies, float corrected, float take) {
     float give = damping(copies, corrected);

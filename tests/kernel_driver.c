@@ -5,7 +5,7 @@
 
 #include "kernel.h"
 
-enum { STEP_MEAN, STEP_EACH, POOL, SPREAD, MERGE, SQUARED_LENGTH, FIRST_ABOVE, FIT };
+enum { STEP_MEAN, STEP_EACH, POOL, SPREAD, EXCHANGE, MERGE, SQUARED_LENGTH, FIRST_ABOVE, FIT };
 enum { ROOM = 256 };
 
 /* A case is this head, the matrix, and then the lists that the head counts. */
@@ -27,17 +27,19 @@ void run_case(const w2v_kernel *kernel, head *h) {
     int size = h->size, m = h->first_count, n = h->second_count;
     point(a, first, m, matrix, h->width);
     point(b, second, n, matrix, h->width);
-    if (h->job <= STEP_EACH) { /* numbers: each example's inputs, skipped and outputs; values: rates, weights */
+    if (h->job <= STEP_EACH) { /* numbers: each example's inputs, skipped and outputs; values: rates, weights.
+                                  One more number freezes the outputs */
         w2v_example examples[ROOM];
         int count = h->number_count / 3;
         for (int i = 0, at = 0; i < count; at += numbers[3 * i++] + 1)
             examples[i] = (w2v_example){a + at, values + at, numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
         for (int j = 0; j < ROOM; j++) weights[j] = j < n ? values[m + j] : 7;
-        w2v_batch batch = {examples, b, weights, b, count, n, n, means, sums};
+        w2v_batch batch = {examples, b, weights, b, count, n, n, means, sums, h->number_count % 3};
         (h->job == STEP_MEAN ? kernel->step_mean : kernel->step_each)(&batch, size, 0.1f, matrix);
     }
     if (h->job == POOL) kernel->pool(a, m, size, b[0], b[1]);
     if (h->job == SPREAD) kernel->spread(a, values, m, size, b[0], b[1]);
+    if (h->job == EXCHANGE) kernel->exchange(a[0], a[1], a[2], size, numbers[0], values[0], values[1]);
     if (h->job == MERGE) kernel->merge(b[0], b[1], a, m, size, values[0]);
     if (h->job == SQUARED_LENGTH) matrix[0] = kernel->squared_length(a[0] + 1, size - 1);
     if (h->job == FIRST_ABOVE) matrix[0] = kernel->first_above(a[0], 1, size, 9);

@@ -15,7 +15,7 @@ OTHER_BUILDS = {  # the compiler with its flags, and the emulator
     "emulated neon": (["aarch64-linux-gnu-gcc", "-static", "-O3", "-ffp-contract=fast"], ["qemu-aarch64"]),
 }
 SIZES = [1, 3, 16, 17, 50, 100, 301]
-STEP_MEAN, STEP_EACH, POOL, SPREAD, MERGE, SQUARED_LENGTH, FIRST_ABOVE, FIT = range(8)
+STEP_MEAN, STEP_EACH, POOL, SPREAD, EXCHANGE, MERGE, SQUARED_LENGTH, FIRST_ABOVE, FIT = range(9)
 DRIVER = [f"-I{ROOT}/csrc", ROOT / "tests/kernel_driver.c"]
 
 
@@ -162,6 +162,23 @@ def test_pool_and_spread(call, size):
 
 
 @pytest.mark.parametrize("size", SIZES)
+def test_frozen_outputs_give_the_inputs_the_same_step(call, size):
+    matrix, case = random_matrix(size), ([1, 2, 3], [4, 5, 6])
+    free, frozen = (call(STEP_MEAN, matrix, size, *case, [2, 1, 3, *more], [1] * 4 + [-1] * 2) for more in ([], [1]))
+    np.testing.assert_allclose(frozen[:4], free[:4], atol=1e-6)
+    assert (frozen[4:] == matrix[4:]).all() and (free[4:7] != matrix[4:7]).any()
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_exchange(call, size):
+    matrix = random_matrix(size)
+    expected = matrix.copy()
+    expected[1] += (matrix[2] - matrix[3]) / (1 + 6 * 0.5)
+    expected[[2, 3]] = matrix[2] + 0.125 * (expected[1] - matrix[2])
+    np.testing.assert_allclose(call(EXCHANGE, matrix, size, [1, 2, 3], [], [8], [0.5, 0.125]), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize("count", [2, 5])
 @pytest.mark.parametrize("corrected", [0, 0.1, 1])
 def test_merge(call, size, count, corrected):
@@ -169,7 +186,7 @@ def test_merge(call, size, count, corrected):
     changes = matrix[versions] - matrix[1]  # they agree in part, since each holds -matrix[1]
     by_agreement = min(1, np.sum(changes**2) / np.sum(changes.sum(axis=0) ** 2))
     expected = matrix.copy()
-    expected[2] = matrix[1] + max(by_agreement, 1 / (1 + (count - 1) * corrected)) * changes.sum(axis=0)
+    expected[2] = matrix[1] + max(by_agreement, 1 / (1 + (count - 2) * corrected)) * changes.sum(axis=0)
     result = call(MERGE, matrix, size, versions, [2, 1], values=[corrected])
     np.testing.assert_allclose(result, expected, atol=1e-5)
 

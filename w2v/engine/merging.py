@@ -7,9 +7,11 @@ shorter the busier the row is.
 Merging cannot just add up the changes. Each of n copies corrects the same share c of the row's error, so the sum
 overshoots, and from about 8 workers ends in NaN. The one rule is to scale the sum by
 
-    1 / (1 + (n - 1) c)
+    1 / (1 + (n - 2) c)
 
-which adds up the changes of a quiet row and averages those of a busy one. c is estimated from the row's expected
+which adds up the changes of a quiet row and about averages those of a busy one. Two corrections of the whole
+error are the edge of stability, hence n - 2; damping any more than that slows what the row still has to learn.
+c is estimated from the row's expected
 updates in a period, and falls with the learning rate. The kernel applies the rule in two forms:
 
 - `exchange`, for a private row. The copy lasts, and moves only a little way (`take`) towards the shared row.

@@ -14,7 +14,7 @@ cdef enum:
     RUN = 8            # outputs that are copied at once; an Arena leaves that much spare room after each array
     DRAWS = 256        # negatives that are drawn at once, so that their cache misses overlap
     SETS_AHEAD = 3     # of negatives: the one in use, the next, and the one being fetched
-    CACHED_LEVELS = 7  # of the Huffman tree: so few nodes that they need no fetching
+    CACHED_LEVELS = 4  # of the Huffman tree: so few nodes that they need no fetching
 
 
 cdef inline void append(Batch *batch, float **rows, const float *weights, int count) noexcept nogil:

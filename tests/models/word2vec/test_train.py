@@ -36,7 +36,7 @@ def test_the_update_is_the_numerical_gradient_of_the_loss(mode):
     corpus = prepared(topic_lines(topics=2, words=4, lines=10, length=3))
     model, executor = started(corpus, settings)
     [worker] = executor.workers
-    matrices = [matrix[:, :7] for matrix in (model.inputs, model.outputs, model.nodes) if len(matrix)]
+    matrices = [matrix for matrix in model.matrices().values() if len(matrix)]
     start = [np.random.default_rng(at).normal(0, 0.5, matrix.shape) for at, matrix in enumerate(matrices)]
 
     def loss(alpha=0.0, nudged=None, cell=None, by=0.0):

@@ -54,12 +54,14 @@ def loss_limit(model: Model) -> float:
     """A mean loss that only runaway values reach."""
     settings = model.settings
     path_length = math.log2(len(model.vocabulary)) + 1 if settings.hs else 0  # at most, in the mean
-    chance_level = math.log(2) * (1 + settings.negative + path_length)
+    sampled = 1 + settings.negative if settings.negative else 0
+    chance_level = math.log(2) * (sampled + path_length)
     # A model that is already trained can be twice as wrong as chance about new text, but not a hundred times.
     return chance_level * (100 if settings.continue_from or settings.init_vectors else 2)
 
 
 def _examples_per_step(settings: Settings) -> int:
+    """Enough to hide the latency of the sigmoid. With more, their rows no longer fit the first-level cache."""
     return 2 if settings.skipgram else 4
 
 
@@ -86,8 +88,9 @@ def _hierarchical_softmax(model: Model, sampling: Sampling, visits: Doubles) -> 
 def _negative_sampling(model: Model, sampling: Sampling, visits: Doubles) -> MakeLoss:
     negatives, table = model.settings.negative, alias_table(sampling.noise)
 
-    reuse = _strands(model.settings)
+    reuse = _strands(model.settings)  # a set of negatives serves one window of each strand
     draws = sampling.noise * (visits.sum() * negatives / reuse)
+    # A negative that has been fetched once is then updated by every prediction of those windows.
     outputs = SharedMatrix(model.outputs, visits + draws, _predictions(model.settings, sampling) * reuse)
     return lambda replicate, most_words: NegativeSampling(
         replicate(outputs), table, negatives, reuse, most_words

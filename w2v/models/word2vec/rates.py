@@ -6,16 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from w2v.arrays import Doubles, Floats
+from w2v.engine.merging import CURVATURE
 from w2v.models.word2vec.ngram_rows import NgramRows
 from w2v.models.word2vec.sampling import Sampling
 from w2v.models.word2vec.settings import Settings
 
-SAFE_REPEATS = 4
-SAFE_RATE = 0.3
-NGRAM_CURVATURE = 0.3
-SHORTEST_SPAN = 64
-GIVEN_RATE = 0.2
-HELD_SHARE = 0.4
+SAFE_REPEATS = 4  # of one pair in a window; vocabularies of 2 to 20 words learn at the usual rate times this
+SAFE_RATE = 0.3  # the most that a recurring input may get in one step: three times the rate of `fast`
+SHORTEST_SPAN = 64  # words; in prose of this length, only a list or a run repeats a word enough to be damped
+# Both were chosen by training Wikipedia's vectors on a tenth of their text, in which one word had a new sense.
+GIVEN_ALPHA = 0.005  # for words that came with a vector; at twice this, CBOW loses 3 points of analogy accuracy
+HELD_SHARE = 0.4  # of the run, before they move at all
 
 
 def safe_alpha(settings: Settings, sampling: Sampling) -> float:
@@ -54,7 +55,7 @@ class InputRates(NamedTuple):
         return cls(
             np.minimum(max(SAFE_RATE / alpha, 1) / repeats, 1).astype(np.float32),
             None if is_given is None else is_given.view(np.uint8),
-            0 if settings.freeze else GIVEN_RATE,
+            0 if settings.freeze else GIVEN_ALPHA / settings.usual_alpha,
             alpha * (1 - HELD_SHARE),
         )
 
@@ -70,6 +71,6 @@ class SubwordShares(NamedTuple):
         """`progress` is each word's updates in a chunk, times the learning rate."""
         # The words of a chunk that share an n-gram each correct some of the same error in it, unaware of each
         # other. Damped so, they can together correct it at most twice over, which is the edge of stability.
-        corrected = layout.totals(-np.expm1(-NGRAM_CURVATURE * progress))
+        corrected = layout.totals(-np.expm1(-CURVATURE * progress))
         own = 1 + word_share * layout.per_word()
         return cls(own.astype(np.float32), ((1 - word_share) / (1 + corrected / 2)).astype(np.float32))

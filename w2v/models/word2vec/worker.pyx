@@ -4,9 +4,6 @@ from w2v.kernel cimport MOST_INPUTS
 from w2v.models.step cimport add_example
 from w2v.models.word2vec.windows cimport Window
 
-cdef enum:
-    AHEAD = 2  # places along the text between fetching a row and using it
-
 
 cdef class WindowWorker(Worker):
     def __init__(self, Windows windows, Inputs inputs, Step step):
@@ -36,28 +33,31 @@ cdef class WindowWorker(Worker):
         return 0
 
 
-cdef inline void add_context(WindowWorker worker, int centre, int start, int stop) noexcept nogil:
-    """The words at [start, stop), without the centre, predict the centre."""
-    cdef int last = worker.windows.word_count - 1, entering = centre + worker.windows.radius
+cdef inline void add_context(WindowWorker worker, int number, int start, int stop) noexcept nogil:
+    """The words at [start, stop), without the centre of window `number`, predict that centre."""
+    cdef Window *windows = worker.windows.windows
+    cdef int centre = windows[number].centre
     cdef bint has_centre = start <= centre < stop
-    cdef float **rows = worker.inputs.rows
-    add_example(worker.step, rows + start, worker.inputs.rates + start, stop - start - has_centre,
-                centre - start if has_centre else stop - start, centre,
-                rows[min(entering + AHEAD, last)], min(centre + AHEAD, last))
+    # The rows of the step after the next are fetched meanwhile: its target, and the word that enters its window.
+    cdef int coming = windows[min(number + 2 * worker.step.examples, worker.windows.count - 1)].centre
+    cdef int entering = min(coming + worker.windows.radius, worker.windows.word_count - 1)
+    add_example(worker.step, worker.inputs.rows + start, worker.inputs.rates + start, stop - start - has_centre,
+                centre - start if has_centre else stop - start, centre, worker.inputs.rows[entering], coming)
 
 
 cdef class SkipGram(WindowWorker):
     """Each context word predicts the centre. Its step must not average."""
 
     cdef int64_t add_examples(self) noexcept nogil:
-        cdef int start, stop
+        cdef int number, start, stop
         cdef int64_t predictions = 0
         cdef Window window
-        for window in self.windows.windows[: self.windows.count]:
+        for number in range(self.windows.count):
+            window = self.windows.windows[number]
             start = window.start
             while start < window.end:  # a wide window makes several examples
                 stop = min(start + MOST_INPUTS + (start <= window.centre <= start + MOST_INPUTS), window.end)
-                add_context(self, window.centre, start, stop)
+                add_context(self, number, start, stop)
                 start = stop
             predictions += window.end - window.start - 1
         return predictions
@@ -68,7 +68,7 @@ cdef class Cbow(WindowWorker):
     change, not a share of it."""
 
     cdef int64_t add_examples(self) noexcept nogil:
-        cdef Window window
-        for window in self.windows.windows[: self.windows.count]:
-            add_context(self, window.centre, window.start, window.end)
+        cdef int number
+        for number in range(self.windows.count):
+            add_context(self, number, self.windows.windows[number].start, self.windows.windows[number].end)
         return self.windows.count
