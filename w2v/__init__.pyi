@@ -151,11 +151,16 @@ def train(
     hold_out: PathLike | None = None,
     log: PathLike | None = None,
     eval: PathLike | None = None,
+    mpi: bool = False,
+    mpi_local: bool = False,
+    mpi_memory: int = 536870912,
 ) -> Vectors:
     """Trains word vectors on a path, a list of paths, or an iterable of token lists, which is read once.
 
     With `output` they are also saved, as by `Vectors.save`. Any option overrides a `preset`, which is "fast",
     "best" or "items". `executor` replaces the way in which workers are driven.
+
+    With `mpi`, every rank must make this call. Rank 0 gets the written file, and the others None.
     """
 
 def glove(

@@ -106,4 +106,6 @@ class Reporter:
 
     def _state(self, event: Training) -> str:
         speed = f"{event.words_per_second / 1e6:.2f}M {self.unit}/s"
+        if event.bytes_exchanged is not None:
+            speed += f", {event.bytes_exchanged / 1e6:,.0f} MB exchanged"
         return f"loss {event.loss:.4f}, rate {event.alpha:.5f}, {speed}"

@@ -98,6 +98,8 @@ def run_training(
         options |= {"format": vector_format(binary, text_format), "eos": eos}
         if classes and output is not None:
             _write_classes(paths, output, classes, options)
+        elif options.get("mpi"):
+            library.train_on_cluster(paths, output, **options)
         else:
             library.train(paths, output, **options)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from w2v.arrays import Mask, Numbers
 from w2v.corpus.hold_out import hold_out
-from w2v.corpus.ids import IdFile, parse, restrict
+from w2v.corpus.ids import IdFile, Ids, parse, restrict
 from w2v.corpus.text import Text
 from w2v.corpus.vocabulary import Vocabulary
 from w2v.errors import InputError, option
@@ -55,8 +55,23 @@ def prepare(
     found, ids = parse(text, file, progress)
     if held_out is not None:
         found, ids = hold_out(held_out, found, ids)
-    min_count = text.options.min_count
-    tokens = int(found.counts[1:].sum())
+    tokens, vocabulary = int(found.counts[1:].sum()), checked_vocabulary(text, found, choose)
+    numbers = vocabulary.words.find_all(found.words)
+    counts = kept_counts(found, numbers, len(vocabulary))
+    kept_tokens = int(counts.sum())
+    if unknown is not None:
+        counts[vocabulary.words.find(unknown)] += tokens - kept_tokens
+        numbers[numbers < 0] = vocabulary.words.find(unknown)
+    ids, lines, has_neighbour = restrict(ids, numbers, len(vocabulary), text.keeps_lines)
+    summary = Counted(tokens, kept_tokens, len(vocabulary) - 1, int(vocabulary.counts.sum()))
+    progress(summary)
+    return Prepared(vocabulary, ids, counts, lines, has_neighbour, summary)
+
+
+def checked_vocabulary(
+    text: Text, found: Vocabulary, choose: Callable[[Vocabulary], Vocabulary]
+) -> Vocabulary:
+    min_count, tokens = text.options.min_count, int(found.counts[1:].sum())
     vocabulary = choose(found)
     text.check_encoding(vocabulary.words)
     if not tokens:
@@ -66,14 +81,11 @@ def prepare(
             f"no word occurs {min_count} times: {text.name} has {tokens:,} tokens of "
             f"{len(found) - 1:,} distinct words; lower {option('min_count')}"
         )
-    numbers = vocabulary.words.find_all(found.words)
-    counts = np.zeros(len(vocabulary), np.int64)
+    return vocabulary
+
+
+def kept_counts(found: Vocabulary, numbers: Ids, word_count: int) -> Numbers:
+    """Each kept word's count, without the line end's. `numbers` has the found words' places among them."""
+    counts = np.zeros(word_count, np.int64)
     counts[numbers[numbers > 0]] = found.counts[numbers > 0]
-    kept_tokens = int(counts.sum())
-    if unknown is not None:
-        counts[vocabulary.words.find(unknown)] += tokens - kept_tokens
-        numbers[numbers < 0] = vocabulary.words.find(unknown)
-    ids, lines, has_neighbour = restrict(ids, numbers, len(vocabulary), text.keeps_lines)
-    summary = Counted(tokens, kept_tokens, len(vocabulary) - 1, int(vocabulary.counts.sum()))
-    progress(summary)
-    return Prepared(vocabulary, ids, counts, lines, has_neighbour, summary)
+    return counts

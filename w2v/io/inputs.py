@@ -128,7 +128,7 @@ def list_files(paths: Iterable[PathLike]) -> list[PathLike]:
     for path in paths:
         with reading(display_name(path)):
             if path != "-" and Path(path).is_dir():
-                if not (found := list(_files_below(path))):
+                if not (found := list(files_below(path))):
                     raise InputError(f"the folder {path} holds no files")
                 files += found
             else:
@@ -187,10 +187,10 @@ def _is_hidden(name: str) -> bool:
     return (name.startswith(".") and name != "..") or name == "__MACOSX"
 
 
-def _files_below(folder: PathLike) -> Iterator[str]:
+def files_below(folder: PathLike) -> Iterator[str]:
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
         if not _is_hidden(entry.name):
-            yield from _files_below(entry.path) if entry.is_dir() else [entry.path]
+            yield from files_below(entry.path) if entry.is_dir() else [entry.path]
 
 
 def _open_file(path: PathLike, stack: ExitStack) -> tuple[Source, str | None]:

@@ -21,7 +21,7 @@ EVALUATED_WORDS = 30_000  # as is customary
 def accuracy(model: Model, questions: Questions | None) -> float | None:
     if questions is None:
         return None
-    vectors = model.word_vectors(np.arange(min(len(model.inputs), EVALUATED_WORDS)))
+    vectors = model.word_vectors(np.arange(min(len(model.vocabulary), EVALUATED_WORDS)))
     matrix = vectors.table.values()
     if model.settings.add_context:
         for rows, term in model.context_terms(EVALUATED_WORDS):

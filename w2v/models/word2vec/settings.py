@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from w2v.errors import SettingError, option
 from w2v.io.inputs import PathLike
-from w2v.limits import MAX_BUCKETS, MAX_NEGATIVE, MAX_NGRAM, MAX_WINDOW, check_range
+from w2v.limits import LEAST_MEMORY, MAX_BUCKETS, MAX_NEGATIVE, MAX_NGRAM, MAX_WINDOW, check_range
 from w2v.models.settings import MONITORING, CheckpointOptions, ModelOptions
 from w2v.models.word2vec.presets import PRESETS
 from w2v.settings import COMMON, OUTPUTS, RUNNING, VOCABULARY, setting
 
 SUBWORDS = "Subwords"
+CLUSTER = "Several machines"
 WARM_START = "Starting from earlier vectors"
 
 
@@ -215,4 +216,22 @@ class RunOptions(CheckpointOptions):
         "Score this file of analogies after each epoch; 'words' means the bundled ones.",
         group=MONITORING,
         metavar="QUESTIONS",
+    )
+    mpi: bool = setting(
+        False, "Train one model on all the processes that mpiexec or srun started.", group=CLUSTER
+    )
+    mpi_local: bool = setting(
+        False,
+        "Each machine has its own part of the text under the same path, and reads all of it.",
+        needs="mpi",
+        group=CLUSTER,
+    )
+    mpi_memory: int = setting(
+        512 << 20,
+        "Memory on each rank for the rows that it is training. More of it means less traffic.",
+        low=LEAST_MEMORY,
+        unit="bytes",
+        needs="mpi",
+        group=CLUSTER,
+        shown_default="512M",
     )

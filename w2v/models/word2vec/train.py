@@ -1,10 +1,10 @@
 """A training run from end to end: check, read, train, write."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from w2v.errors import DivergedError, InputError, SettingError, option
 from w2v.evaluate.analogies import Questions, read_questions
 from w2v.events import Chosen, Grown, Lengthened, Progress, ignore
 from w2v.io.inputs import PathLike
+from w2v.io.npz import Part
 from w2v.io.outputs import committing, scratch_file
 from w2v.models.untrained import rows_to_write
 from w2v.models.word2vec.build import build, loss_limit
@@ -35,7 +36,10 @@ from w2v.parallel import thread_limit
 from w2v.settings import split
 from w2v.vectors.formats.fasttext import check_storable
 from w2v.vectors.formats.writing import check_not_terminal, check_words, output_files
-from w2v.vectors.vectors import Vectors
+from w2v.vectors.vectors import Vectors, load
+
+if TYPE_CHECKING:
+    from w2v.models.word2vec.cluster import Cluster
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ class Job:
     corpus: Prepared
     corpus_name: str
     rare: Vocabulary | None  # the counts below the limit, if a checkpoint is to carry them
+    cluster: "Cluster | None"
 
 
 def train(
@@ -64,33 +69,73 @@ def train(
 
     With `output` they are also saved, as by `Vectors.save`. Any option overrides a `preset`, which is "fast",
     "best" or "items". `executor` replaces the way in which workers are driven.
+
+    With `mpi`, every rank must make this call. Rank 0 gets the written file, and the others None.
     """
+    if options.get("mpi"):
+        if executor is not None:
+            raise SettingError(f"{option('mpi', True)} has its own executor")
+        is_first = train_on_cluster(corpus, output, progress=progress, **options)
+        return cast(Vectors, load(cast(PathLike, output)) if is_first else None)
     with _opened(corpus, output, options, progress) as job:
-        job.corpus.require_pairs()
-        for path in (output, job.run.save_context):
-            check_words(path, job.run.format, job.corpus.vocabulary.words)
-        if job.run.save_model is not None:
-            check_storable(job.corpus.vocabulary.words)
-        model = Model(job.corpus, job.settings)
-        job.start.fill(model)
-        _learn(model, job, executor or (Deterministic if job.settings.deterministic else Hogwild), progress)
-        model.finish()
-        return _write(model, job, output)
+        return cast(Vectors, _train(job, output, executor, progress))
+
+
+def train_on_cluster(
+    corpus: Corpus, output: PathLike | None, *, progress: Progress = ignore, **options: Any
+) -> bool:
+    """`train` with `mpi`, without opening the result. Returns whether this is rank 0, which wrote it."""
+    with _leading(corpus, options) as cluster:
+        if cluster is None:
+            return False
+        if output is None or output == "-":
+            raise SettingError(f"with {option('mpi', True)}, the output must be a file of vectors")
+        with _opened(corpus, output, options, progress, cluster) as job:
+            _train(job, output, None, progress)
+    return True
+
+
+def _leading(corpus: Corpus, options: dict[str, Any]) -> "AbstractContextManager[Cluster | None]":
+    from w2v.models.word2vec.cluster import leading  # one machine need not wait for its import
+
+    return leading(corpus, options)
+
+
+def _train(
+    job: Job, output: PathLike | None, executor: type[Executor] | None, progress: Progress
+) -> Vectors | None:
+    job.corpus.require_pairs()
+    for path in (output, job.run.save_context):
+        check_words(path, job.run.format, job.corpus.vocabulary.words)
+    if job.run.save_model is not None:
+        check_storable(job.corpus.vocabulary.words)
+    model = job.cluster.model(job.settings) if job.cluster else Model(job.corpus, job.settings)
+    job.start.fill(model)
+    _learn(model, job, executor or (Deterministic if job.settings.deterministic else Hogwild), progress)
+    model.finish()
+    return _write(model, job, output)
 
 
 def count_words(corpus: Corpus, *, progress: Progress = ignore, **options: Any) -> None:
     """Saves the vocabulary that `train` would, and trains nothing."""
-    with _opened(corpus, None, options | {"epochs": 1}, progress) as job:
-        vocabulary, is_untrained = job.corpus.vocabulary, untrained_words(job.corpus, job.settings)
-        if job.start.earlier or job.start.vectors or is_untrained.all():
-            is_untrained[:] = False
-        if job.run.save_vocab is not None:
-            vocabulary.take(_rows_to_write(job, is_untrained)).save(job.run.save_vocab)
+    with _leading(corpus, options) if options.get("mpi") else nullcontext() as cluster:
+        if options.get("mpi") and cluster is None:
+            return
+        with _opened(corpus, None, options | {"epochs": 1}, progress, cluster) as job:
+            vocabulary, is_untrained = job.corpus.vocabulary, untrained_words(job.corpus, job.settings)
+            if job.start.earlier or job.start.vectors or is_untrained.all():
+                is_untrained[:] = False
+            if job.run.save_vocab is not None:
+                vocabulary.take(_rows_to_write(job, is_untrained)).save(job.run.save_vocab)
 
 
 @contextmanager
 def _opened(
-    corpus: Corpus, output: PathLike | None, options: dict[str, Any], progress: Progress
+    corpus: Corpus,
+    output: PathLike | None,
+    options: dict[str, Any],
+    progress: Progress,
+    cluster: "Cluster | None" = None,
 ) -> Iterator[Job]:
     """Everything that can be wrong is found before the corpus is read. Outputs appear when the block ends."""
     run, given = split(RunOptions, options, Settings)
@@ -102,7 +147,7 @@ def _opened(
         if resumed:
             resumed.check_model(MODEL_NAME)
             resumed.check_settings(settings)
-        text, rare = Text(corpus, settings), None
+        text, rare = cluster.text(settings, run) if cluster else Text(corpus, settings), None
 
         def choose_words(found: Vocabulary) -> Vocabulary:
             nonlocal rare
@@ -116,7 +161,10 @@ def _opened(
             questions = (
                 None if run.eval is None else read_questions(run.eval, settings.encoding, settings.errors)
             )
-            prepared = prepare(text, file, choose_words, progress, held_out=run.hold_out)
+            if cluster:
+                prepared = cluster.prepare(choose_words, progress)
+            else:
+                prepared = prepare(text, file, choose_words, progress, held_out=run.hold_out)
             settings, fitted = request.resolve(prepared)
             if start.earlier:
                 progress(Grown(len(prepared.vocabulary) - len(start.earlier.vocabulary)))
@@ -125,7 +173,7 @@ def _opened(
             elif fitted.get("epochs", 0) > Settings.epochs:
                 progress(Lengthened(settings.epochs))
             with _part_to_train(prepared, settings) as part:
-                yield Job(run, settings, start, resumed, questions, part, text.name, rare)
+                yield Job(run, settings, start, resumed, questions, part, text.name, rare, cluster)
 
 
 @contextmanager
@@ -156,15 +204,19 @@ def _learn(model: Model, job: Job, executor: type[Executor], progress: Progress)
         if resumed:
             resumed.check_corpus(mark, model.vocabulary, job.corpus_name)
             for name, matrix in model.matrices().items():
-                matrix[:] = resumed.matrix(name, matrix.shape)
-        arrays = {**model.matrices(), "untrained": model.is_untrained}
+                resumed.restore(name, matrix)
+        arrays: dict[str, Part] = {**model.matrices(), "untrained": model.is_untrained}
         state = RunState(MODEL_NAME, settings, mark, model.vocabulary, job.rare, arrays)
         saver = Saver(run.checkpoint, run.checkpoint_every, state)
 
-    schedule, make_worker = build(model, job.corpus)
+    if job.cluster:
+        driver = job.cluster.executor(model)
+    else:
+        schedule, make_worker = build(model, job.corpus)
+        driver = executor(make_worker, schedule, settings.threads)
     with logging_to(run.log, resumed.position.history if resumed else (), progress) as report:
         end = run_epochs(
-            executor(make_worker, schedule, settings.threads),
+            driver,
             report,
             start=resumed.position if resumed else None,
             loss_limit=loss_limit(model),
@@ -176,18 +228,16 @@ def _learn(model: Model, job: Job, executor: type[Executor], progress: Progress)
             f"the text gave nothing to learn from ({job.corpus.describe()}); "
             f"add text, or use {option('sample', 0)}"
         )
-    if not np.isfinite([model.inputs.min(), model.inputs.max()]).all():
+    if not model.is_finite():
         raise DivergedError(f"training diverged: values are not finite; lower {option('alpha')}")
 
 
-def _write(model: Model, job: Job, output: PathLike | None) -> Vectors:
+def _write(model: Model, job: Job, output: PathLike | None) -> Vectors | None:
     run, rows = job.run, _rows_to_write(job, model.is_untrained)
     vector_rows = rows if run.eos else rows[1:]
-    vectors = model.word_vectors(vector_rows)
-    if output is not None:
-        vectors.save(output, run.format)
+    vectors = model.save_words(output, vector_rows, run.format)
     if run.save_context is not None:
-        model.context_vectors(vector_rows).save(run.save_context, run.format)
+        model.save_contexts(run.save_context, vector_rows, run.format)
     if run.save_model is not None:
         model.save(run.save_model, rows)
     if run.save_vocab is not None:

@@ -8,7 +8,7 @@ import numpy as np
 from w2v.corpus.vocabulary import Vocabulary
 from w2v.engine.checkpoint import Checkpoint, recorded
 from w2v.errors import InputError, SettingError, W2VWarning, option
-from w2v.models.word2vec.model import MODEL_NAME, Model, ngrams_of
+from w2v.models.word2vec.model import MODEL_NAME, Model, in_blocks, ngrams_of
 from w2v.models.word2vec.ngram_rows import NgramRows
 from w2v.models.word2vec.presets import SUBWORD_SETTINGS
 from w2v.models.word2vec.settings import Settings
@@ -93,11 +93,11 @@ def _continue_model(model: Model, earlier: Checkpoint) -> None:
     """The tree is not carried over, because new counts give it another shape."""
     settings, words = model.settings, earlier.vocabulary.words
     shape = len(words), settings.size
-    model.copy_rows(model.inputs, words, Table.of(earlier.matrix("inputs", shape)))
+    model.copy_rows("inputs", words, Table.of(earlier.matrix("inputs", shape)))
     had_vector = model.vocabulary.words.find_all(words)[~earlier.word_flags("untrained")]
     model.is_untrained[had_vector] = False
     if earlier.settings["negative"] and settings.negative:
-        model.copy_rows(model.outputs, words, Table.of(earlier.matrix("outputs", shape)))
+        model.copy_rows("outputs", words, Table.of(earlier.matrix("outputs", shape)))
     if settings.subwords:
         old, new = NgramRows.of(earlier.vocabulary, ngrams_of(settings)).buckets, model.layout.buckets
         order = np.argsort(new)
@@ -107,9 +107,11 @@ def _continue_model(model: Model, earlier: Checkpoint) -> None:
 
 def _start_from_vectors(model: Model, vectors: Vectors) -> None:
     settings = model.settings
-    model.is_given = copied = model.copy_rows(model.inputs, vectors.words, vectors.table)
+    model.is_given = copied = model.copy_rows("inputs", vectors.words, vectors.table)
     if not copied[1:].any():
         raise InputError(f"{settings.init_vectors} has none of the corpus's {len(copied) - 1:,} words")
     model.is_untrained[copied] = False
     if settings.subwords:  # the n-grams start at zero, and the mean must be the given vector
-        model.inputs[copied] *= 1 + model.layout.per_word()[copied, None]
+        inputs, pooled = model.matrices()["inputs"], 1 + model.layout.per_word()
+        for rows in in_blocks(copied):
+            inputs[rows] *= pooled[rows, None]

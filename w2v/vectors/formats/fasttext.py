@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from w2v.arrays import Floats, Numbers
+from w2v.arrays import Numbers
 from w2v.errors import InputError
 from w2v.io.inputs import BLOCK_BYTES, PathLike, reading
 from w2v.io.outputs import open_output
@@ -74,7 +74,9 @@ def check_storable(words: Words) -> None:
         raise InputError(f"a fastText model cannot hold the word {word!r}")
 
 
-def write_model(path: PathLike, model: Subwords, counts: Numbers, outputs: Floats, recipe: Recipe) -> None:
+def write_model(
+    path: PathLike, model: Subwords, counts: Numbers, outputs: Table | None, recipe: Recipe
+) -> None:
     """`outputs` are the rows of negative sampling. Without any, zeros stand in."""
     words, size = len(model.words), model.size
     header = Header(
@@ -107,7 +109,10 @@ def write_model(path: PathLike, model: Subwords, counts: Numbers, outputs: Float
             stream.write(model.table[at : at + step].values().data)
         stream.write(MATRIX.pack(False, words, size))
         for at in range(0, words, step):
-            stream.write(outputs[at : at + step].tobytes() or bytes(4 * size * min(step, words - at)))
+            if outputs is None:
+                stream.write(bytes(4 * size * min(step, words - at)))
+            else:
+                stream.write(outputs[at : at + step].values().data)
 
 
 def _composed_rows(model: Subwords) -> Iterator[Parsed]:

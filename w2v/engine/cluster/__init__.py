@@ -1,0 +1,1 @@
+"""Training on several machines, through MPI. docs/cluster.md describes the scheme."""

@@ -1,0 +1,76 @@
+"""How long the rounds are, and how often the busiest rows are merged within them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from w2v.arrays import Floats
+from w2v.engine.merging import SharedMatrix
+from w2v.engine.schedule import Schedule
+
+ROUNDS = 100
+MOST_STEPS = 8
+RESIDENT_SHARE = 0.25
+RAMP = 0.25
+SHORTEST_SHARE = 0.125
+MOST_CHUNKS = (
+    8192  # for each thread in a round: a few seconds, which is how long a checkpoint may have to wait
+)
+BYTES_PER_VALUE = 14  # of a borrowed row: a float32, and at the peak five bfloat16 on their way in or out
+SAMPLED_ROWS = 1 << 16  # enough to estimate how many distinct rows a round needs
+
+
+@dataclass(frozen=True)
+class Plan:
+    ranks: int
+    chunks: int  # of each rank in a round of full length
+    steps: int  # in a round: a power of two
+    resident: tuple[int, ...]  # for each matrix, in each shard
+
+    @classmethod
+    def of(
+        cls, matrices: Sequence[SharedMatrix], schedule: Schedule, ranks: int, threads: int, rows: float
+    ) -> Self:
+        """A rank has room for so many `rows` besides its shards."""
+        chunks = max(min(int(schedule.total_chunks / ranks / ROUNDS), MOST_CHUNKS * threads), 1)
+        while chunks > 1 and sum(_needed_rows(matrix, chunks) for matrix in matrices) > rows:
+            chunks = chunks * 7 // 8
+        steps = min(MOST_STEPS, 1 << max(chunks // threads, 1).bit_length() - 1)
+        resident = (
+            min(int(RESIDENT_SHARE * _needed_rows(matrix, chunks) / ranks) + 1, len(matrix.rows))
+            for matrix in matrices
+        )
+        return cls(ranks, chunks, steps, tuple(resident))
+
+    def rounds(self, schedule: Schedule, epoch: int, start: int) -> Iterator[slice]:
+        """The rest of an epoch. The first rounds of a run are short, because rows then move furthest."""
+        while start < schedule.chunk_count:
+            done = (epoch - 1 + start / schedule.chunk_count) / schedule.epochs
+            length = self.ranks * max(round(self.chunks * min(max(done / RAMP, SHORTEST_SHARE), 1)), 1)
+            left = schedule.chunk_count - start
+            stop = start + -(-left // max(round(left / length), 1))  # no stub is left at the end
+            yield slice(start, stop)
+            start = stop
+
+    def due(self, resident: int, step: int) -> int:
+        """How many of a shard's resident rows are merged after a step, counted from 1.
+
+        By Zipf's law a row that is twice as far down is visited half as often, so it waits twice as long.
+        """
+        return -(-resident * (step & -step) // self.steps)
+
+    def periods(self, resident: int) -> Floats:
+        """For each resident row of a shard, the share of a round between its merges."""
+        periods, step = np.empty(resident, np.float32), self.steps
+        while step:
+            periods[: self.due(resident, step)] = step / self.steps
+            step //= 2
+        return periods
+
+
+def _needed_rows(matrix: SharedMatrix, chunks: int) -> float:
+    """The expected number of distinct rows that so many chunks visit."""
+    stride = len(matrix.visits) // SAMPLED_ROWS + 1
+    return stride * float(-np.expm1(-chunks * matrix.visits[stride // 2 :: stride]).sum())

@@ -1,0 +1,257 @@
+"""The processes of an MPI job: how they talk, wait and fail.
+
+Only this module calls MPI. MPI's blocking calls spin and cannot be interrupted, so each call here starts an
+operation and then sleeps between tests. A rank that fails tells the others, who hear of it while they wait.
+"""
+
+import atexit
+import os
+import pickle
+import signal
+import sys
+import time
+import traceback
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from w2v.arrays import Numbers
+from w2v.errors import SettingError, W2VError, option
+from w2v.extras import require_extra
+
+if TYPE_CHECKING:
+    from mpi4py import MPI
+
+# MPI moves data only while it is being tested. In the longest sleep a 10 Gbit/s link fills a socket's buffer.
+SHORTEST_SLEEP, LONGEST_SLEEP = 20e-6, 2e-3
+SLEEP_SHARE = 0.125  # of the time waited so far, which is then the most that sleeping adds to it
+PRINT_SECONDS = 0.2  # for the launcher to pass on rank 0's last words, which an abort would cut off
+GRACE_SECONDS = 8  # for rank 0 to end the job, before a rank that failed does so itself
+PIECE_BYTES = 1 << 30  # MPI 3 counts in 32 bits
+LAUNCHERS_SIZES = ("PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS")
+
+Value = TypeVar("Value")
+Array = NDArray[Any]
+
+
+class Ranks:
+    """All ranks must make the same calls in the same order. Each thread needs a `channel` of its own."""
+
+    def __init__(self, world: "MPI.Intracomm", alarms: "Alarms") -> None:
+        self._world, self._alarms = world, alarms
+        self.rank, self.count = world.Get_rank(), world.Get_size()
+        self.machine: str = _mpi().Get_processor_name()
+        self.bytes_sent = 0  # to other ranks, by `exchange`, `deal` and `share`
+
+    @property
+    def is_first(self) -> bool:
+        return self.rank == 0
+
+    @contextmanager
+    def channel(self) -> Iterator["Ranks"]:
+        world, request = self._world.Idup()
+        self.wait([request])
+        yield Ranks(world, self._alarms)
+        world.Free()
+
+    def wait(self, requests: Sequence["MPI.Request"]) -> None:
+        started = time.perf_counter()
+        while not _mpi().Request.Testall(requests):
+            self.check()
+            waited = time.perf_counter() - started
+            time.sleep(min(max(SLEEP_SHARE * waited, SHORTEST_SLEEP), LONGEST_SLEEP))
+
+    def check(self) -> None:
+        """Raises the error of any rank that has failed. Long work should call it now and then."""
+        self._alarms.check()
+
+    def exchange(self, rows: Array, counts: Numbers, coming: Numbers | None = None) -> tuple[Array, Numbers]:
+        """Sends the first counts[0] rows to rank 0, the next counts[1] to rank 1, and so on. Returns the rows
+        that arrive, in the order of their senders, and how many came from each, if `coming` does not say."""
+        if coming is None:
+            coming = np.empty(self.count, np.int64)
+            self.wait([self._world.Ialltoall(np.ascontiguousarray(counts, np.int64), coming)])
+        arrived = np.empty((coming.sum(), *rows.shape[1:]), rows.dtype)
+        row_bytes = rows.itemsize * int(np.prod(rows.shape[1:]))
+        row = _row_type(row_bytes)
+        sending = [np.ascontiguousarray(rows), counts.tolist(), row]
+        self._finish(self._world.Ialltoallv(sending, [arrived, coming.tolist(), row]), sending, arrived)
+        self.bytes_sent += row_bytes * int(counts.sum() - counts[self.rank])
+        return arrived, coming
+
+    def deal(self, arrays: Sequence[Array]) -> list[Array]:
+        """`exchange` for several arrays at once, each of which has as many rows for every rank."""
+        arrived = [np.empty_like(array) for array in arrays]
+        self._finish(*map(self._world.Ialltoall, arrays, arrived), arrays, arrived)
+        self.bytes_sent += sum(array.nbytes for array in arrays) // self.count * (self.count - 1)
+        return arrived
+
+    def share(self, arrays: Sequence[Array]) -> list[Array]:
+        """For each array, the rows of all the ranks, which have as many each."""
+        arrived = [np.empty((self.count * len(array), *array.shape[1:]), array.dtype) for array in arrays]
+        self._finish(*map(self._world.Iallgather, arrays, arrived), arrays, arrived)
+        self.bytes_sent += sum(array.nbytes for array in arrays) * (self.count - 1)
+        return arrived
+
+    def add_up(self, values: Array) -> None:
+        """Replaces the values by their sums over the ranks. Flags are set if any rank's is."""
+        operation = _mpi().LOR if values.dtype == np.bool_ else _mpi().SUM
+        for piece in np.array_split(values.reshape(-1), values.nbytes // PIECE_BYTES + 1):
+            self._finish(self._world.Iallreduce(_mpi().IN_PLACE, piece, operation), piece)
+
+    def broadcast(self, value: Any = None) -> Any:
+        """The first rank's value."""
+        data = _pickled(value)
+        size = np.array([len(data)])
+        self._finish(self._world.Ibcast(size), size)
+        if not self.is_first:
+            data = np.empty(size[0], np.uint8)
+        for piece in np.array_split(data, len(data) // PIECE_BYTES + 1):
+            self._finish(self._world.Ibcast(piece), piece)
+        return value if self.is_first else pickle.loads(data.data)
+
+    def gather(self, value: Value) -> Iterator[Value]:
+        """On the first rank, each rank's value, of which it need hold only one at a time. Elsewhere none."""
+        if not self.is_first:
+            data = _pickled(value)
+            for piece in (np.array([len(data)]), *np.array_split(data, len(data) // PIECE_BYTES + 1)):
+                self._finish(self._world.Issend(piece, 0), piece)
+            return
+        yield value
+        for rank in range(1, self.count):
+            size = np.empty(1, np.int64)
+            self._finish(self._world.Irecv(size, rank), size)
+            data = np.empty(size[0], np.uint8)
+            for piece in np.array_split(data, len(data) // PIECE_BYTES + 1):
+                self._finish(self._world.Irecv(piece, rank), piece)
+            yield pickle.loads(data.data)
+
+    def gather_everywhere(self, value: Value) -> list[Value]:
+        values: list[Value] = self.broadcast(list(self.gather(value)))
+        return values
+
+    def _finish(self, *requests_and_buffers: Any) -> None:
+        """After a failure MPI may still use the buffers, so they must outlive the call."""
+        try:
+            self.wait([each for each in requests_and_buffers if isinstance(each, _mpi().Request)])
+        except BaseException:
+            self._alarms.abandoned += requests_and_buffers
+            raise
+
+    @contextmanager
+    def failing_on_all_threads(self) -> Iterator[None]:
+        """An error in the block also ends this rank's other threads' waits, which could last for ever."""
+        try:
+            yield
+        except BaseException as error:
+            self._alarms.error = self._alarms.error or error
+            raise
+
+
+class Alarms:
+    """Rank 0 reports a failure and ends the job, since only it can remove the unfinished outputs."""
+
+    def __init__(self, world: "MPI.Intracomm") -> None:
+        self.world = world
+        self.error: BaseException | None = None
+        self.abandoned: list[Any] = []
+
+    def check(self) -> None:
+        if self.error is None and (message := self.world.improbe()):
+            self.error = message.recv()
+        if self.error is not None:
+            raise self.error
+
+    def hand_over(self, error: BaseException) -> NoReturn:
+        """For the ranks after the first."""
+        report = _report(error, f"rank {self.world.Get_rank()} on {_mpi().Get_processor_name()}")
+        request, deadline = self.world.isend(report, 0), time.monotonic() + GRACE_SECONDS
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        while time.monotonic() < deadline:
+            request.Test()
+            time.sleep(LONGEST_SLEEP)
+        traceback.print_exception(report)  # rank 0 is stuck, so nobody else will say it
+        self.abort(1)
+
+    def abort(self, status: int) -> NoReturn:
+        sys.stderr.flush()
+        time.sleep(PRINT_SECONDS)
+        _mpi().COMM_WORLD.Abort(status)
+        os._exit(status)  # the standard promises only an attempt
+
+
+@contextmanager
+def joined() -> Iterator[Ranks]:
+    """This process's place in the job. Any rank's error is raised on rank 0, whose exit then ends the job.
+    The other ranks never return from an error, and their warnings are dropped."""
+    mpi = _mpi()
+    launched = max(int(os.environ.get(name, 1)) for name in LAUNCHERS_SIZES)
+    if mpi.COMM_WORLD.Get_size() == 1 < launched:  # each would train alone, and write the same files
+        raise W2VError(
+            f"{launched} ranks were started, but MPI sees only one; "
+            "start them with the launcher of the MPI library that mpi4py uses"
+        )
+    if mpi.Query_thread() < mpi.THREAD_MULTIPLE:
+        raise W2VError(f"{option('mpi', True)} needs an MPI library with MPI_THREAD_MULTIPLE")
+    world, request = mpi.COMM_WORLD.Idup()
+    Ranks(mpi.COMM_WORLD, Alarms(mpi.COMM_SELF)).wait([request])
+    alarms = Alarms(world)
+    everyone = Ranks(world, alarms)
+    try:
+        with everyone.channel() as ranks, warnings.catch_warnings():
+            if not ranks.is_first:
+                warnings.simplefilter("ignore")
+            yield ranks
+    except BaseException as error:
+        if not everyone.is_first:
+            alarms.hand_over(error)
+        if everyone.count > 1:
+            atexit.register(alarms.abort, _exit_status(error))
+        raise
+    world.Free()
+
+
+@cache
+def _mpi() -> Any:
+    require_extra("mpi4py", "mpi", option("mpi", True), "mpi4py mpich")
+    os.environ.setdefault("MPIR_CVAR_SUPPRESS_ABORT_MESSAGE", "1")  # rank 0 has already said why
+    try:
+        from mpi4py import MPI
+    except RuntimeError as error:
+        raise W2VError("mpi4py finds no MPI library: load your site's, or run `pip install mpich`") from error
+    return MPI
+
+
+@cache
+def _row_type(row_bytes: int) -> Any:
+    return _mpi().BYTE.Create_contiguous(row_bytes).Commit()
+
+
+def _pickled(value: object) -> Array:
+    return np.frombuffer(bytearray(pickle.dumps(value, pickle.HIGHEST_PROTOCOL)), np.uint8)
+
+
+def _report(error: BaseException, place: str) -> BaseException:
+    """What rank 0 raises for another rank's error."""
+    if isinstance(error, KeyboardInterrupt | SystemExit):
+        return W2VError(f"{place} was told to stop")
+    if isinstance(error, MemoryError):
+        return MemoryError(f"{error} ({place})")
+    if isinstance(error, W2VError):
+        error.args = (f"{error} ({place})",)
+        return error
+    return RuntimeError(f"{place} failed:\n{''.join(traceback.format_exception(error))}")
+
+
+def _exit_status(error: BaseException) -> int:
+    """As the command line would give it."""
+    if isinstance(error, SystemExit) and isinstance(error.code, int):
+        return error.code
+    if isinstance(error, KeyboardInterrupt):
+        return 128 + signal.SIGINT
+    return 2 if isinstance(error, SettingError) else 1
