@@ -101,6 +101,20 @@ def test_words_along_an_axis():
         assert interval == pytest.approx(stats.t.interval(0.95, 2, score, scale), abs=1e-3)
 
 
+@pytest.mark.parametrize(
+    ("axis", "words", "message"),
+    [
+        (PAIRS, [], "lists no words"),
+        (PAIRS, ["w5,0.3"], "the first is 'w5,0.3'"),
+        (("w0", "w1"), A, "a list of pairs"),
+        ([("w0", "w1"), ("w1", "w0")], A, "no direction"),
+    ],
+)
+def test_what_cannot_be_placed(axis, words, message):
+    with pytest.raises(w2v.InputError, match=message):
+        w2v.project(VECTORS, axis, words)
+
+
 def test_a_pair_that_is_back_to_front_is_named():
     matrix = VECTORS.matrix.copy()
     matrix[:8, 0] += [9, -9] * 4

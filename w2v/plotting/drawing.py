@@ -93,6 +93,8 @@ def _draw(scene: Scene, title: str | None, output: PathLike | None) -> "Figure":
         )
         axes.set(xlim=(left, left + size[0]), xticks=[], xlabel=x_name)
         axes.set(ylim=(bottom, bottom + size[1]), yticks=[], ylabel=y_name)
+        for artist in (*axes.texts, *axes.lines):
+            artist.set_in_layout(False)  # they lie within the axes, and need not be measured again
         canvas.resize(*size)
     return canvas.figure
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from w2v.arrays import Doubles, Mask
-from w2v.errors import InputError, W2VWarning
+from w2v.errors import InputError, W2VWarning, option
 from w2v.evaluate.bias.words import Embedder, WordList, distinct_words
 from w2v.intervals import Interval, margins
 from w2v.io.columns import read_word_pairs
@@ -54,12 +54,16 @@ def project(
     `vectors` may be several runs, as a list or a pattern of file names. Each position then has an interval.
     """
     wanted = distinct_words(words, encoding, errors)
+    if not wanted:
+        raise InputError(f"{option('words')} lists no words")
     with thread_limit(threads):
         embedder = Embedder(open_runs(vectors))
         pairs, directions = find_axis(embedder, axis, encoding, errors)
         known, missing = embedder.partition(wanted)
         if not known:
-            raise InputError(f"none of the {len(wanted):,} listed words is in the vocabulary")
+            raise InputError(
+                f"none of the {len(wanted):,} listed words is in the vocabulary; the first is {wanted[0]!r}"
+            )
         runs = zip(embedder.normalised(known), directions, strict=True)
         scores = np.array([matrix @ direction for matrix, direction in runs])
     embedder.report_case_matches()
