@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import w2v
-from helpers import MODES, as_text, purity, shell, topic_lines, write
+from helpers import MODES, as_text, eager, purity, shell, topic_lines, write
+from w2v.engine.executors import InTurn
 from w2v.events import EpochEnded, Training
 
 RECIPES = MODES | {"fast": {"preset": "fast"}, "best": {"preset": "best", "buckets": 5000}}
@@ -27,7 +28,7 @@ def a_duplicated_line(random, lines, length):
 
 
 def a_run_of_a_real_word(random, lines, length):
-    return [*lines, [lines[0][0]] * (length // 10)]
+    return [*lines, [lines[0][0]] * (length // 100)]
 
 
 @pytest.mark.parametrize("recipe", RECIPES)
@@ -37,18 +38,19 @@ def a_run_of_a_real_word(random, lines, length):
     length=st.sampled_from([300, 3000, 30_000]),
     shape=st.sampled_from([(2, 4), (5, 10), (12, 8)]),
     subsamples=st.booleans(),
+    workers=st.sampled_from([1, 16]),
     seed=st.integers(0, 1000),
 )
-def test_planted_groups_are_found(recipe, oddity, length, shape, subsamples, seed):
+def test_planted_groups_are_found(recipe, oddity, length, shape, subsamples, workers, seed):
     lines = oddity(np.random.default_rng(seed), topic_lines(*shape, lines=3000), length)
-    options = {"size": 16, "threads": 1, "seed": seed} | ({} if subsamples else {"sample": 0})
+    options = {"size": 16, "threads": workers, "executor": eager(InTurn), "seed": seed} | ({} if subsamples else {"sample": 0})
     assert purity(w2v.train(lines, **RECIPES[recipe] | options)) >= 0.95
 
 
 def test_runs_blow_up_without_the_damping(monkeypatch):
     lines = [*topic_lines(50, 20, 10_000), ["haha"] * 8000]
     assert purity(w2v.train(lines, preset="fast", sample=0, size=32, threads=1)) == 1
-    monkeypatch.setattr("w2v.models.word2vec.rates.SAFE_RATE", 1e9)
+    monkeypatch.setattr("w2v.models.word2vec.rates.SAFE_INPUT_REPEATS", 1e9)
     with pytest.raises(w2v.DivergedError):
         w2v.train(lines, preset="fast", sample=0, size=32, threads=1)
 

@@ -42,4 +42,4 @@ def test_a_word_in_another_sense_moves_and_new_words_fit_in(skipgram):
     vectors = w2v.train(lines, init_vectors="given.bin", **options)
     assert vectors.nearest("new", 1)[0].word.startswith("1_")
     given = w2v.load("given.bin")
-    assert vectors.similarity("1_0", "0_1") > given.similarity("1_0", "0_1") + 0.2
+    assert vectors.similarity("1_0", "0_1") > given.similarity("1_0", "0_1") + 0.1

@@ -8,14 +8,16 @@ cdef class Inputs:
     cdef Arena arena
     cdef Replica replica
     cdef float **rows  # for each of the chunk's words
-    cdef float *rates
+    cdef float *dampings
+    cdef float *rates  # the dampings, unless some words are given
     cdef uint16_t *counts
-    cdef const float[::1] damping
+    cdef int span, examples
     cdef const uint8_t[::1] is_given
-    cdef float given_rate, thaw_alpha
+    cdef float safe_repeats, given_rate, thaw_alpha
     cdef Gap gap
 
-    cdef void start(self, const int32_t *words, int count, float alpha) noexcept nogil
+    cdef void start(self, const int32_t *words, int count, float contexts, float alpha) noexcept nogil
+    cdef void damp(self, const int32_t *words, int start, int stop, float contexts) noexcept nogil
     cdef void locate(self, const int32_t *words, int count) noexcept nogil
     cdef void load(self) noexcept nogil
     cdef void finish(self) noexcept nogil

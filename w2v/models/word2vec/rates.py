@@ -11,8 +11,9 @@ from w2v.models.word2vec.ngram_rows import NgramRows
 from w2v.models.word2vec.sampling import Sampling
 from w2v.models.word2vec.settings import Settings
 
-SAFE_REPEATS = 4  # of one pair in a window; vocabularies of 2 to 20 words learn at the usual rate times this
-SAFE_RATE = 0.3  # the most that a recurring input may get in one step: three times the rate of `fast`
+# Both were found on the corpora of the tests: three times as many repeats blow training up.
+SAFE_REPEATS = 4  # of one pair of rows in a typical example
+SAFE_INPUT_REPEATS = 2  # of one input in each example of a step, at the usual learning rate
 SHORTEST_SPAN = 64  # words; in prose of this length, only a list or a run repeats a word enough to be damped
 # Both were chosen by training Wikipedia's vectors on a tenth of their text, in which one word had a new sense.
 GIVEN_ALPHA = 0.005  # for words that came with a vector; at twice this, CBOW loses 3 points of analogy accuracy
@@ -32,13 +33,17 @@ class InputRates(NamedTuple):
 
     The changes of one step are all worked out from the rows as they were, and then added up. A row that
     recurs within it moves as if the learning rate were that many times higher, and a run of one token would
-    blow it up. So the text is cut into spans, and a word that occurs k times in its span gets damping[k].
+    blow it up. So the text is cut into spans. A word's share of its span tells how often it recurs in a step
+    of so many `examples`, and beyond `safe_repeats` its changes are damped in proportion. So is the learning
+    rate of the examples in which it is the target.
 
     A word that came with a vector waits until the learning rate has fallen to `thaw_alpha`, because the
     output rows know nothing at first. Then it moves at `given_rate`.
     """
 
-    damping: Floats
+    span: int
+    examples: int
+    safe_repeats: float
     is_given: NDArray[np.uint8] | None
     given_rate: float
     thaw_alpha: float
@@ -47,13 +52,11 @@ class InputRates(NamedTuple):
     def of(
         cls, settings: Settings, sampling: Sampling, examples: int, is_given: NDArray[np.bool_] | None
     ) -> Self:
-        """`examples` are trained in one step."""
-        span = max(2 * sampling.radius + 1, SHORTEST_SPAN)
-        share_of_others = np.maximum(np.arange(span + 1) - 1, 0) / span
-        repeats = 1 + share_of_others * sampling.contexts * examples
         alpha = safe_alpha(settings, sampling)
         return cls(
-            np.minimum(max(SAFE_RATE / alpha, 1) / repeats, 1).astype(np.float32),
+            max(2 * sampling.radius + 1, SHORTEST_SPAN),
+            examples,
+            max(SAFE_INPUT_REPEATS * examples * settings.usual_alpha / alpha, 1),
             None if is_given is None else is_given.view(np.uint8),
             0 if settings.freeze else GIVEN_ALPHA / settings.usual_alpha,
             alpha * (1 - HELD_SHARE),

@@ -21,6 +21,7 @@ cdef class Windows:
     cdef int32_t *line_starts
     cdef Window *windows
     cdef int word_count, count
+    cdef float contexts  # the usual size of a window on the chunk's longest line
     cdef readonly int most_words
     cdef Gap gap
 

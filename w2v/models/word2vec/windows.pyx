@@ -61,7 +61,7 @@ cdef class Windows:
 
     cdef void draw_windows(self, int first, int last, uint64_t *random) noexcept nogil:
         cdef int start, end, centre, start_of_round, count = 0, rounds = (last - first - 1) // self.strands + 1
-        cdef int left, right, radius = below(next_random(random), self.radius)
+        cdef int left, right, widest = 0, radius = below(next_random(random), self.radius)
         cdef const int32_t *line
         for start_of_round in range(first, first + rounds):
             # From a random start the radius takes each value in turn. That is as uniform as a draw for
@@ -74,8 +74,9 @@ cdef class Windows:
                 start, end = max(centre - left, line[0]), min(centre + right + 1, line[1])
                 self.windows[count] = Window(centre, start, end)
                 count += end - start > 1
+                widest = max(widest, end - start - 1)
                 centre += rounds
-        self.count = count
+        self.count, self.contexts = count, (widest + 1) / 2.0 if self.shrinks else widest
 
     def draw(self, int64_t chunk, uint64_t seed):
         """The chunk's windows as (centre word, context words), for inspection."""

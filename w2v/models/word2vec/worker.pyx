@@ -13,7 +13,7 @@ cdef class WindowWorker(Worker):
         self.tokens += self.windows.load(chunk, &random)
         if not self.windows.count:
             return 0
-        self.inputs.start(self.windows.words, self.windows.word_count, alpha)
+        self.inputs.start(self.windows.words, self.windows.word_count, self.windows.contexts, alpha)
         self.step.start(self.windows.words, self.windows.word_count, alpha, &random)
         self.predictions += self.add_examples()
         self.loss += self.step.finish()
@@ -41,8 +41,15 @@ cdef inline void add_context(WindowWorker worker, int number, int start, int sto
     # The rows of the step after the next are fetched meanwhile: its target, and the word that enters its window.
     cdef int coming = windows[min(number + 2 * worker.step.examples, worker.windows.count - 1)].centre
     cdef int entering = min(coming + worker.windows.radius, worker.windows.word_count - 1)
+    cdef float alpha = worker.step.alpha, damping = worker.inputs.dampings[centre]
+    if damping < 1:  # the target recurs too, so this example gets a gentler step of its own
+        worker.step.run()
+        worker.step.alpha = alpha * damping
     add_example(worker.step, worker.inputs.rows + start, worker.inputs.rates + start, stop - start - has_centre,
                 centre - start if has_centre else stop - start, centre, worker.inputs.rows[entering], coming)
+    if damping < 1:
+        worker.step.run()
+        worker.step.alpha = alpha
 
 
 cdef class SkipGram(WindowWorker):
