@@ -164,7 +164,9 @@ def test_pool_and_spread(call, size):
 @pytest.mark.parametrize("size", SIZES)
 def test_frozen_outputs_give_the_inputs_the_same_step(call, size):
     matrix, case = random_matrix(size), ([1, 2, 3], [4, 5, 6])
-    free, frozen = (call(STEP_MEAN, matrix, size, *case, [2, 1, 3, *more], [1] * 4 + [-1] * 2) for more in ([], [1]))
+    free, frozen = (
+        call(STEP_MEAN, matrix, size, *case, [2, 1, 3, *more], [1] * 4 + [-1] * 2) for more in ([], [1])
+    )
     np.testing.assert_allclose(frozen[:4], free[:4], atol=1e-6)
     assert (frozen[4:] == matrix[4:]).all() and (free[4:7] != matrix[4:7]).any()
 
@@ -175,7 +177,9 @@ def test_exchange(call, size):
     expected = matrix.copy()
     expected[1] += (matrix[2] - matrix[3]) / (1 + 6 * 0.5)
     expected[[2, 3]] = matrix[2] + 0.125 * (expected[1] - matrix[2])
-    np.testing.assert_allclose(call(EXCHANGE, matrix, size, [1, 2, 3], [], [8], [0.5, 0.125]), expected, atol=1e-6)
+    np.testing.assert_allclose(
+        call(EXCHANGE, matrix, size, [1, 2, 3], [], [8], [0.5, 0.125]), expected, atol=1e-6
+    )
 
 
 @pytest.mark.parametrize("size", SIZES)

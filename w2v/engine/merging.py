@@ -28,9 +28,15 @@ import numpy as np
 
 from w2v.arrays import Doubles, Floats, Numbers
 
-VISITS_PER_MERGE = 8  # a merge costs about as much as a visit to the shared row, so 7/8 of the traffic is saved
-LONGEST_PERIOD = 64  # chunks. It bounds the private rows to about 1,500; twice as many gain 3% on distant cores
-CURVATURE = 0.3  # one update corrects about CURVATURE * alpha of a row's error; with 0.12, 8 workers overshoot
+VISITS_PER_MERGE = (
+    8  # a merge costs about as much as a visit to the shared row, so 7/8 of the traffic is saved
+)
+LONGEST_PERIOD = (
+    64  # chunks. It bounds the private rows to about 1,500; twice as many gain 3% on distant cores
+)
+CURVATURE = (
+    0.3  # one update corrects about CURVATURE * alpha of a row's error; with 0.12, 8 workers overshoot
+)
 TAKE = 0.01  # for each chunk of the period. From 0.007 to 0.02 scored alike, and 0.1 lost on word similarity
 
 

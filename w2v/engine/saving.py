@@ -2,13 +2,16 @@
 
 import time
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 from w2v.engine.checkpoint import Checkpoint, RunState
+from w2v.engine.executors import Executor
 from w2v.engine.schedule import Position
 from w2v.errors import InputError, OutputError, W2VWarning, option
 from w2v.io.inputs import PathLike
 from w2v.io.signals import HeldSignals
+from w2v.version import __version__
 
 
 def open_for_resuming(path: PathLike | None, resume: bool) -> Checkpoint | None:
@@ -28,6 +31,19 @@ def open_for_resuming(path: PathLike | None, resume: bool) -> Checkpoint | None:
     if is_unfinished:
         raise OutputError(f"{path} holds an unfinished run; add {option('resume', True)}, or delete it")
     return None
+
+
+def with_private_rows(state: RunState, executor: Executor, resumed: Checkpoint | None) -> RunState:
+    """Adds the executor's lasting copies of rows to `state`, and restores those of a resumed run.
+
+    Another release may keep other rows private. Then new copies serve, and only the exact bytes are lost.
+    """
+    replicas = {f"private_{number}": replica for number, replica in enumerate(executor.lasting_replicas())}
+    if resumed and resumed.release == __version__:
+        for name, replica in replicas.items():
+            replica.private_rows = resumed.matrix(name, replica.private_rows.shape)
+    rows = {name: replica.private_rows for name, replica in replicas.items()}
+    return replace(state, arrays={**state.arrays, **rows})
 
 
 class Saver:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import w2v
-from helpers import MODES, as_text, eager, purity, shell, topic_lines, write
+from helpers import MODES, as_text, purity, shell, topic_lines, write
 from w2v.engine.executors import InTurn
 from w2v.events import EpochEnded, Training
 
@@ -43,7 +43,9 @@ def a_run_of_a_real_word(random, lines, length):
 )
 def test_planted_groups_are_found(recipe, oddity, length, shape, subsamples, workers, seed):
     lines = oddity(np.random.default_rng(seed), topic_lines(*shape, lines=3000), length)
-    options = {"size": 16, "threads": workers, "executor": eager(InTurn), "seed": seed} | ({} if subsamples else {"sample": 0})
+    options = {"size": 16, "threads": workers, "epochs": 20, "executor": InTurn, "seed": seed} | (
+        {} if subsamples else {"sample": 0}
+    )
     assert purity(w2v.train(lines, **RECIPES[recipe] | options)) >= 0.95
 
 
@@ -65,7 +67,9 @@ def test_a_rate_that_is_too_high_stops_the_run_at_once():
 @pytest.mark.parametrize("skipgram", [False, True])
 def test_a_small_corpus_gets_enough_epochs(skipgram):
     lines, random = topic_lines(topics=20, words=100, lines=4000, length=5), np.random.default_rng(1)
-    lines = [[word if random.random() > 0.1 else lines[-at][0] for word in line] for at, line in enumerate(lines)]
+    lines = [
+        [word if random.random() > 0.1 else lines[-at][0] for word in line] for at, line in enumerate(lines)
+    ]
     assert purity(w2v.train(lines, skipgram=skipgram, size=32)) > 0.9
     assert purity(w2v.train(lines, skipgram=skipgram, size=32, epochs=5)) < 0.5
 

@@ -12,7 +12,9 @@ from helpers import SAMPLE, as_text, shell, topic_lines, unit, write
 def test_rare_words_are_admitted_once_their_counts_add_up():
     write("night", as_text(topic_lines(lines=100) + [["0_1", "seldom"]] * 2))
     shell("w2v train night --checkpoint 1 -size 4 -iter 1")
-    second, third = (shell(f"w2v train night --continue-from {n} --checkpoint {n + 1} -save-vocab -") for n in (1, 2))
+    second, third = (
+        shell(f"w2v train night --continue-from {n} --checkpoint {n + 1} -save-vocab -") for n in (1, 2)
+    )
     assert "seldom" not in second.stdout and "50 words, 0 of them new" in second.stderr
     assert "seldom 6\n" in third.stdout and "51 words, 1 of them new" in third.stderr
 

@@ -27,12 +27,11 @@ def preset_options(
         options["min_n"] = min(options["min_n"], given.get("max_n", options["min_n"]))
         options["max_n"] = max(options["max_n"], given.get("min_n", options["max_n"]))
 
-    dropped, chosen = (
-        {*given, *(inherited.keys() & {"size", "subwords", *SUBWORD_SETTINGS})},
-        inherited | given,
-    )
+    dropped = {*given, *(inherited.keys() & {"size", "subwords", *SUBWORD_SETTINGS})}
+    chosen = inherited | given
     becomes_skipgram = chosen.get("skipgram") and "skipgram" not in options
-    if becomes_skipgram or chosen.get("hs") or chosen.get("continue_from"):  # these need a lower rate
+    is_warm = chosen.get("continue_from") or chosen.get("init_vectors")
+    if becomes_skipgram or chosen.get("hs") or is_warm:  # these need a lower rate
         dropped |= {"alpha"}
     if chosen.get("negative") == 0:
         dropped |= {"negative", "add_context"}

@@ -13,8 +13,9 @@ from w2v.models.word2vec.sampling import Sampling
 from w2v.models.word2vec.settings import Settings
 from w2v.version import __version__
 
+# Ids in planted groups were all found once each had met 650 context words, and hardly any at 160.
 NEEDED_PAIRS = 1000
-MOST_EPOCHS = 100
+MOST_EPOCHS = 100  # a word that occurs too seldom for that is only learned by heart
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from w2v.corpus.vocabulary import Vocabulary
 from w2v.engine.checkpoint import Checkpoint, RunState, corpus_mark
 from w2v.engine.executors import Deterministic, Executor, Hogwild
 from w2v.engine.loop import run_epochs
-from w2v.engine.saving import Saver, open_for_resuming
+from w2v.engine.saving import Saver, open_for_resuming, with_private_rows
 from w2v.errors import DivergedError, InputError, SettingError, option
 from w2v.evaluate.analogies import Questions, read_questions
 from w2v.events import Chosen, Grown, Lengthened, Progress, ignore
@@ -196,24 +196,29 @@ def _outputs(output: PathLike | None, run: RunOptions, settings: Settings) -> li
     return [*vector_files, run.save_model, run.save_vocab, run.hold_out, run.checkpoint, run.log]
 
 
-def _learn(model: Model, job: Job, executor: type[Executor], progress: Progress) -> None:
-    run, settings, resumed, saver = job.run, job.settings, job.resumed, None
-    if run.checkpoint is not None:
-        assert job.rare is not None
-        mark = corpus_mark(job.corpus, model.starting_rows)
-        if resumed:
-            resumed.check_corpus(mark, model.vocabulary, job.corpus_name)
-            for name, matrix in model.matrices().items():
-                resumed.restore(name, matrix)
-        arrays: dict[str, Part] = {**model.matrices(), "untrained": model.is_untrained}
-        state = RunState(MODEL_NAME, settings, mark, model.vocabulary, job.rare, arrays)
-        saver = Saver(run.checkpoint, run.checkpoint_every, state)
+def _resume(model: Model, job: Job) -> RunState | None:
+    """Restores the matrices of a resumed run. Returns what its checkpoints are to hold, if it has any."""
+    if job.rare is None:
+        return None
+    mark = corpus_mark(job.corpus, model.starting_rows)
+    if job.resumed:
+        job.resumed.check_corpus(mark, model.vocabulary, job.corpus_name)
+        for name, matrix in model.matrices().items():
+            job.resumed.restore(name, matrix)
+    arrays: dict[str, Part] = {**model.matrices(), "untrained": model.is_untrained}
+    return RunState(MODEL_NAME, job.settings, mark, model.vocabulary, job.rare, arrays)
 
+
+def _learn(model: Model, job: Job, executor: type[Executor], progress: Progress) -> None:
+    run, settings, resumed = job.run, job.settings, job.resumed
+    saver, state = None, _resume(model, job)
     if job.cluster:
         driver = job.cluster.executor(model)
     else:
         schedule, make_worker = build(model, job.corpus)
         driver = executor(make_worker, schedule, settings.threads)
+    if state and run.checkpoint is not None:
+        saver = Saver(run.checkpoint, run.checkpoint_every, with_private_rows(state, driver, resumed))
     with logging_to(run.log, resumed.position.history if resumed else (), progress) as report:
         end = run_epochs(
             driver,
