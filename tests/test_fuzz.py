@@ -71,6 +71,11 @@ def damaged_archive(data, rng):
         section = rng.choice([state, state["settings"], state["position"], state["corpus"]])
         section[rng.choice(list(section))] = rng.choice(VALUES)
         parts["state"] = np.frombuffer(json.dumps(state).encode(), np.uint8)
+    elif victim == "w2v_document_model" and rng.random() < 0.8:
+        header = json.loads(parts[victim].tobytes())
+        section = rng.choice([header, *[header["settings"]] * 3])
+        section[rng.choice(list(section))] = rng.choice(VALUES)
+        parts[victim], victim = np.frombuffer(json.dumps(header).encode(), np.uint8), None
     with zipfile.ZipFile(out, "w") as archive:
         for name, array in parts.items():
             np.save(part := io.BytesIO(), array)
@@ -176,8 +181,15 @@ def test_maps():
     fuzz("map", damaged_archive, use)
 
 
-@pytest.mark.parametrize(("learn", "options"), [("lda", {"topics": 3, "epochs": 2}), ("lsa", {"size": 3})])
-def test_topic_models(learn, options):
+@pytest.mark.parametrize(
+    ("learn", "options"),
+    [
+        ("lda", {"topics": 3, "epochs": 2}),
+        ("lsa", {"size": 3}),
+        ("doc2vec", {"size": 3, "epochs": 2, "dm": True, "hs": True}),
+    ],
+)
+def test_document_models(learn, options):
     getattr(w2v, learn)(LINES, save_model="model", min_count=1, **options)
 
     def use():

@@ -30,6 +30,8 @@ from w2v.transform.clustering import cluster as cluster
 from w2v.transform.comparison.compare import Comparison as Comparison
 from w2v.transform.comparison.compare import compare as compare
 from w2v.transform.document_model import DocumentModel as DocumentModel
+from w2v.transform.document_search.index import DocumentIndex as DocumentIndex
+from w2v.transform.document_search.index import Hit as Hit
 from w2v.transform.embed import embed as embed
 from w2v.transform.embed import embed_corpus as embed_corpus
 from w2v.transform.recommending.evaluation import RecommendationScores
@@ -48,7 +50,9 @@ __version__: str
 __all__ = [
     "Comparison",
     "DivergedError",
+    "DocumentIndex",
     "DocumentModel",
+    "Hit",
     "InputError",
     "Neighbour",
     "Neighbours",
@@ -70,6 +74,7 @@ __all__ = [
     "convert",
     "debias",
     "describe",
+    "doc2vec",
     "embed",
     "embed_corpus",
     "events",
@@ -275,6 +280,49 @@ def lda(
     """Finds the topics of a corpus in which each line is a document, and gives the `top` words of each.
 
     `output` gets the words' vectors. `test` is other documents, on which to measure the perplexity.
+    """
+
+def doc2vec(
+    corpus: Corpus,
+    output: PathLike | None = None,
+    *,
+    format: str | None = None,
+    save_model: PathLike | None = None,
+    save_vocab: PathLike | None = None,
+    progress: Progress = ...,
+    executor: type[Executor] = ...,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    lowercase: bool = False,
+    strip_punctuation: bool = False,
+    segment: bool = False,
+    language: str | None = None,
+    input_format: str | None = ...,
+    field: str | Iterable[str] = ...,
+    id_field: str | None = ...,
+    no_header: bool = False,
+    group_by: str | None = None,
+    order_by: str | None = ...,
+    time_format: str | None = ...,
+    min_count: int = 5,
+    threads: int = ...,
+    temp_dir: PathLike | None = ...,
+    max_vocab: int | None = None,
+    seed: int = 1,
+    size: int = 100,
+    epochs: int = 20,
+    dm: bool = False,
+    window: int = 5,
+    negative: int = 5,
+    hs: bool = False,
+    sample: float = 0.0001,
+    ns_exponent: float = 0.5,
+    alpha: float | None = ...,
+) -> Vectors:
+    """Trains a vector for each line, row or list of tokens. The keys are the ids, or the numbers from 1.
+
+    A document without a kept word gets zeros. `load_document_model` opens the file `save_model`, from which
+    `embed` infers vectors for new documents.
     """
 
 def find_phrases(

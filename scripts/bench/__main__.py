@@ -1,12 +1,13 @@
 import click
 
 from bench.chart import chart
+from bench.documents import labelled, relevance, wmd
 from bench.peak import peak
 from bench.table import table
 from bench.workers import threads, workers
 
 main = click.Group(
-    commands=[table, chart, peak, threads, workers],
+    commands=[table, chart, peak, threads, workers, labelled, relevance, wmd],
     help="Times whole processes, w2v's and a peer's in turn. Run it with nothing else running.",
 )
 main(prog_name="scripts/benchmark")

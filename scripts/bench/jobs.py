@@ -220,6 +220,17 @@ JOBS = [
     ),
     Job("`lda`, tiny", "lda tiny.txt -threads 2 > /dev/null", "w2v.lda('tiny.txt', threads=2)"),
     Job(
+        "`doc2vec`, tiny",
+        "doc2vec tiny.txt -o ours.bin -threads 2",
+        "w2v.doc2vec('tiny.txt', 'ours.bin', threads=2)",
+        {"gensim": "peer doc2vec tiny.txt theirs.bin model 2"},
+    ),
+    Job(
+        "`search` 100,000 lines",
+        "search corpus.bin lines.txt 'the capital city'",
+        "w2v.DocumentIndex(w2v.load('corpus.bin'), 'lines.txt').search('the capital city')",
+    ),
+    Job(
         "`recommend` for 100,000 lines",
         "recommend corpus.bin lines.txt > /dev/null",
         "w2v.recommend(w2v.load('corpus.bin'), 'lines.txt')",

@@ -47,6 +47,31 @@ def lsa(corpus: str, output: str) -> None:
     vectors.save_word2vec_format(output, binary=True)
 
 
+def doc2vec(corpus: str, output: str, saved: str, threads: str = "1") -> None:
+    """DBOW, from a file, which is gensim's fastest mode. Its other settings are its defaults."""
+    from gensim.models import Doc2Vec
+
+    model = Doc2Vec(corpus_file=corpus, dm=0, vector_size=100, epochs=20, workers=int(threads))
+    model.save(saved)
+    _save_numbered(model.dv.vectors, output)
+
+
+def infer(saved: str, corpus: str, output: str) -> None:
+    from gensim.models import Doc2Vec
+
+    model = Doc2Vec.load(saved)
+    with Path(corpus).open() as lines:
+        _save_numbered([model.infer_vector(line.split()) for line in lines], output)
+
+
+def _save_numbered(rows, output: str) -> None:
+    from gensim.models import KeyedVectors
+
+    vectors = KeyedVectors(len(rows[0]))
+    vectors.add_vectors([str(number) for number in range(1, len(rows) + 1)], rows)
+    vectors.save_word2vec_format(output, binary=True)
+
+
 def _load(path: str):
     from gensim.models import KeyedVectors
 

@@ -85,7 +85,7 @@ def test_sif_weighs_by_rank_and_removes_the_common_direction():
     matrix = np.random.default_rng(0).normal(1, 1, (401, 6))
     vectors = w2v.Vectors(["</s>", *(f"w{rank}" for rank in range(1, 401))], matrix)
     shares = 1 / np.arange(1, 401) / sum(1 / rank for rank in range(1, 401))
-    weighted = matrix[1:] * (1e-3 / (1e-3 + shares))[:, None]
+    weighted = matrix[1:] * (1e-4 / (1e-4 + shares))[:, None]
     common, mean = unit(shares @ weighted), weighted[[0, 0, 16, 399]].mean(axis=0)
     rows = w2v.embed(vectors, ["w1 w17 w1 w400", "", *["w2 w3"] * 50], pool="sif")
     assert rows[0] == pytest.approx(mean - (mean @ common) * common, abs=1e-6)

@@ -11,8 +11,8 @@ from w2v import __version__
 from w2v.cli.group import Group
 
 COMMANDS = {
-    "Learn vectors from text": ["train", "glove", "lsa", "lda", "phrases"],
-    "Use vectors": ["distance", "analogy", "embed", "recommend", "translate", "plot"],
+    "Learn vectors from text": ["train", "glove", "lsa", "doc2vec", "lda", "phrases"],
+    "Use vectors": ["distance", "analogy", "embed", "search", "recommend", "translate", "plot"],
     "Evaluate vectors": ["compute-accuracy", "similarity"],
     "Study corpora": ["compare", "bias"],
     "Inspect and change vector files": ["info", "convert", "retrofit"],

@@ -56,6 +56,13 @@ class Embedder:
         rows = ordered_map(self._method.infer, bags.split(INFERRED_TOGETHER))
         return np.concatenate([np.zeros((0, self.size), np.float32), *rows])
 
+    def table(self, batches: Iterable[Bags]) -> Table:
+        """The rows of all the batches. They are gathered in place, so they are never in memory twice."""
+        values = bytearray()
+        for bags in batches:
+            values += self.of_bags(bags).data
+        return Table.of(np.frombuffer(values, np.float32).reshape(-1, self.size))
+
     def documents(self, text: Text) -> Iterator[tuple[Documents, Floats]]:
         """Batches of documents with their vectors. A line from a pipe is answered as it arrives."""
         for documents in document_batches(text, eager=True):
@@ -168,13 +175,12 @@ def embed_corpus(
         time_format=time_format,
         temp_dir=temp_dir,
     )
-    text, keys, values = Text(corpus, options, keeps_lines=True), Words(), bytearray()
+    text, keys = Text(corpus, options, keeps_lines=True), Words()
     with thread_limit(threads):
         embedder = Embedder(vectors, options, pool=pool, phrases=phrases)
-        for documents in keyed_batches(text, keys):
-            values += embedder(documents.lines).data
+        table = embedder.table(embedder.bags(documents.lines) for documents in keyed_batches(text, keys))
     embedder.bags.report()
-    return Vectors(keys, Table.of(np.frombuffer(values, np.float32).reshape(-1, vectors.size)))
+    return Vectors(keys, table)
 
 
 @cache

@@ -12,7 +12,9 @@ from w2v.vectors.storage.table import normalise_rows
 from w2v.vectors.vectors import Vectors
 
 POOLS = ("mean", "sum", "sif")
-SMOOTHING = 1e-3  # the paper's a: a word that is this share of all text gets half weight
+# A word that is this share of all text gets half weight. The paper's a lies from 1e-3 to 1e-4, and this end
+# was better both for newsgroup posts and for the STS Benchmark's dev sentences.
+SMOOTHING = 1e-4
 
 
 class Sif:
@@ -33,9 +35,11 @@ class Sif:
         expected = (shares * self.weights[rows]).astype(np.float32)
         self.direction = normalise_rows(vectors.table.sums(rows, np.array([len(rows)]), expected))[0]
 
-    def remove_common(self, rows: Floats) -> None:
-        # Unlike a matrix product, einsum adds up each row in the same order in any batch.
-        rows -= np.einsum("ij,j->i", rows, self.direction)[:, None] * self.direction
+
+def remove_direction(rows: Floats, direction: Floats) -> None:
+    """In place. `direction` has the length 1, or is zeros."""
+    # Unlike a matrix product, einsum adds up each row in the same order in any batch.
+    rows -= np.einsum("ij,j->i", rows, direction)[:, None] * direction
 
 
 _fitted: WeakKeyDictionary[Vectors, Sif] = WeakKeyDictionary()  # programs embed one sentence at a time
@@ -61,5 +65,5 @@ class Pooling:
         if self._averages:
             rows /= np.maximum(counts, 1)[:, None]
         if sif:
-            sif.remove_common(rows)
+            remove_direction(rows, sif.direction)
         return rows

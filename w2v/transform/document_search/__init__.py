@@ -1,0 +1,1 @@
+"""Finds the documents that are most like a text."""
