@@ -273,7 +273,7 @@ def lda(
     topics: int = 50,
     epochs: int = 200,
     document_prior: float | None = ...,
-    word_prior: float = 0.01,
+    word_prior: float | None = ...,
     skip_common: int | None = ...,
     stop_words: Iterable[str] = (),
 ) -> Topics:

@@ -11,6 +11,7 @@ from scipy.special import digamma
 
 import w2v
 from helpers import ROOT, as_text, purity, shell, topic_lines, write
+from w2v.models.lda.gibbs import fitted_beta
 from w2v.models.lda.inference import TopicMixer, padded
 from w2v.models.lda.sampler import apply_moves, sample
 
@@ -79,6 +80,15 @@ def test_it_finds_planted_topics_and_their_prior():
     assert purity(found.word_vectors) == 1
     w2v.lda(lines, document_prior=0.5, save_model="model", **QUICK)
     assert (np.load("model")["alphas"] == 0.5).all()
+
+
+@pytest.mark.parametrize("beta", [0.02, 0.5])
+def test_the_word_prior_is_recovered_from_counts(beta):
+    random, fitted = np.random.default_rng(0), 0.1
+    counts = random.multinomial(3000, random.dirichlet(np.full(1000, beta), 20)).T
+    for _ in range(10):
+        fitted = fitted_beta(counts, fitted)
+    assert fitted == pytest.approx(beta, rel=0.1)
 
 
 def test_inference_is_near_the_exact_posterior():

@@ -22,11 +22,13 @@ from w2v.models.lda.sampler import apply_moves, sample
 from w2v.models.lda.settings import GREATEST_PRIOR, LEAST_PRIOR, LdaSettings
 from w2v.parallel import ordered_map, thread_count, thread_pool
 
-FEWEST_ROUNDS = 4  # in a sweep. On 20 Newsgroups, more did not improve the topics
+FEWEST_ROUNDS = 4  # in a sweep. On 20 Newsgroups, 24 gave 2% less perplexity, but work for only two threads
 ROUND_CHUNKS = 64  # at most; it bounds the threads, and the waiting moves to 64 MB
 SHORTEST_CHUNK = 1 << 15  # ids, where the text allows: starting a chunk costs as much as sampling 3,000
-FIRST_ALPHA = 0.1
-BURN_IN = 10  # sweeps before the alphas are learned: until then they would be fitted to the random start
+FIRST_ALPHA, FIRST_BETA = 0.1, 0.01
+BURN_IN = 10  # sweeps before the priors are learned: until then they would be fitted to the random start
+BETA_STEPS = 5  # of the fixed-point update each time
+BETA_EVERY = 10  # sweeps; fitting it reads the whole table of counts
 AVERAGED_SHARE = 0.25  # of the sweeps, at the end. Their mean foretells new text better than any one of them
 AVERAGED_EVERY = 5  # sweeps; successive ones are nearly equal
 
@@ -42,6 +44,7 @@ class GibbsSampler:
         self.spans = DocumentChunks(corpus.ids, length).spans
         self.rounds = max(math.ceil(len(self.spans) / ROUND_CHUNKS), min(FEWEST_ROUNDS, len(self.spans)))
         self.alphas = np.full(settings.topics, settings.document_prior or FIRST_ALPHA)
+        self.beta = settings.word_prior or FIRST_BETA
         self.word_counts = padded(np.zeros((len(corpus.vocabulary), settings.topics), np.int32))
         self.totals = np.zeros(settings.topics, np.int64)
         self._random = np.random.default_rng(settings.seed)
@@ -61,12 +64,12 @@ class GibbsSampler:
         sums /= len(averaged)
         order = np.argsort(-sums.sum(axis=0), kind="stable")
         counts = sums[:, order]
-        probabilities = (counts + settings.word_prior) / (counts.sum(axis=0) + self._all_betas)
+        probabilities = (counts + self.beta) / (counts.sum(axis=0) + self._all_betas)
         return TopicMixer(probabilities.astype(np.float32), self.alphas[order].astype(np.float32)), counts
 
     @property
     def _all_betas(self) -> float:
-        return (len(self.word_counts) - 1) * self.settings.word_prior
+        return (len(self.word_counts) - 1) * self.beta
 
     def _start(self) -> None:
         """Gives each token a random topic."""
@@ -101,14 +104,32 @@ class GibbsSampler:
             progress(Working("Sampling", done, self.settings.epochs * self.rounds))
         if self.settings.document_prior is None and sweep > BURN_IN:
             self.alphas = np.clip(self.alphas * topic_sums / length_sum, LEAST_PRIOR, GREATEST_PRIOR)
+        if self.settings.word_prior is None and sweep > BURN_IN and sweep % BETA_EVERY == 0:
+            self.beta = fitted_beta(self.word_counts[1:], self.beta)
 
     def _sample(
         self, inverse_totals: NDArray[np.float32], alphas: NDArray[np.float32], chunk: int, seed: int
     ) -> tuple[NDArray[Any], Doubles, float]:
         start, stop = self.spans[chunk]
         words, topics = self.words.read(start, stop), self.topics.read(start, stop)
-        result = sample(
-            words, topics, self.word_counts, inverse_totals, alphas, self.settings.word_prior, seed
-        )
+        result = sample(words, topics, self.word_counts, inverse_totals, alphas, self.beta, seed)
         self.topics.write(start, topics)
         return result
+
+
+def fitted_beta(word_counts: NDArray[np.int32], beta: float) -> float:
+    """Moves `beta` towards the value that makes the counts likeliest, by Minka's (2000) fixed-point update."""
+    counts, cells = np.unique(word_counts[word_counts > 0], return_counts=True)
+    words, totals = len(word_counts), word_counts.sum(axis=0)
+    for _ in range(BETA_STEPS):
+        by_word = np.sum(cells * (_digamma(counts + beta) - _digamma(beta)))
+        by_topic = np.sum(_digamma(totals + words * beta) - _digamma(words * beta))
+        beta = min(max(beta * float(by_word / by_topic) / words, LEAST_PRIOR), GREATEST_PRIOR)
+    return beta
+
+
+def _digamma(values: Doubles | float) -> Doubles:
+    """The slope of lgamma, to about eight digits. SciPy has it, but is no part of the base install."""
+    log_gamma, step = np.vectorize(math.lgamma), 1e-4 * values
+    slopes: Doubles = (log_gamma(values + step) - log_gamma(values - step)) / (2 * step)
+    return slopes

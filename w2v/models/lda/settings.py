@@ -24,11 +24,12 @@ class LdaSettings(LearningOptions):
         high=GREATEST_PRIOR,
         shown_default="learned for each topic",
     )
-    word_prior: float = setting(
-        0.01,
+    word_prior: float | None = setting(
+        None,
         "The prior count of each word in a topic (beta). Lower gives a topic fewer words.",
         low=LEAST_PRIOR,
         high=GREATEST_PRIOR,
+        shown_default="learned",
     )
     skip_common: int | None = setting(
         None,

@@ -106,13 +106,16 @@ def lda(
             )
 
         with scratch_file(settings.temp_dir) as topic_file:
-            mixer, counts = GibbsSampler(prepared, settings, topic_file).run(progress)
+            sampler = GibbsSampler(prepared, settings, topic_file)
+            mixer, counts = sampler.run(progress)
         documents = _TrainingDocuments(mixer, chunks, progress)
         if save_documents is None:
             documents.score()
         else:
             save_document_vectors(names, documents.vectors(), settings.topics, save_documents, format)
-        word_vectors = Vectors(vocabulary.words, _topic_shares(counts, settings), counts=vocabulary.counts)
+        word_vectors = Vectors(
+            vocabulary.words, _topic_shares(counts, sampler.beta), counts=vocabulary.counts
+        )
         if output is not None:
             word_vectors.save(output, format)
         if save_model is not None:
@@ -205,9 +208,9 @@ def _read_test(text: Text, file: IO[bytes], corpus: Prepared) -> DocumentChunks:
     return DocumentChunks(known.ids)
 
 
-def _topic_shares(counts: Doubles, settings: LdaSettings) -> Table:
+def _topic_shares(counts: Doubles, beta: float) -> Table:
     """p(topic | word)."""
-    weights = counts[1:].astype(np.float32) + np.float32(settings.word_prior)
+    weights = counts[1:].astype(np.float32) + np.float32(beta)
     weights /= weights.sum(axis=1, keepdims=True)
     return Table.of(weights)
 

@@ -1,6 +1,6 @@
 """The vector of any document, once the axes are fixed: "folding in"."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,7 +16,8 @@ from w2v.transform.document_model import DocumentModel
 GREATEST_WEIGHT = 50  # above log(documents) for any corpus
 
 
-class Projection(NamedTuple):
+@dataclass(frozen=True)
+class Projection:
     """Both arrays have a row for each word, and an unused one for the line end."""
 
     weighting: str

@@ -64,7 +64,7 @@ class Recommender:
         """Each user's items, and whether those are merely the most popular."""
         known = histories.only(histories.rows >= 0)
         profiles = self._profiles(known)
-        return self._search(profiles, known.distinct()), ~profiles.any(axis=1)
+        return self._search(profiles, known.distinct()), np.count_nonzero(profiles, axis=1) == 0
 
     def most_popular(self, histories: Histories) -> Found:
         """The most frequent items that each user has not seen."""
