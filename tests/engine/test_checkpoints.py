@@ -133,7 +133,7 @@ def test_the_commands_outputs():
     write("corpus", as_text(LINES))
     write("questions", ": s\n0_1 0_2 1_1 1_2\n")
     outputs = "-o v.bin --save-context c.txt --log log --checkpoint state"
-    shell(f"w2v train corpus {outputs} -size 9 -cbow 0 --eval questions")
+    shell(f"w2v train corpus {outputs} -size 9 -iter 5 -cbow 0 --eval questions")
     vectors, context = w2v.load("v.bin"), w2v.load("c.txt")
     assert vectors["0_1"] @ context["0_2"] > vectors["0_1"] @ context["1_2"] + 1
     records = [json.loads(line) for line in Path("log").read_text().splitlines()]

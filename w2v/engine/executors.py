@@ -69,6 +69,10 @@ class Executor(ABC):
 class Hogwild(Executor):
     """A thread for each worker, which takes the next chunks as soon as it is free."""
 
+    # Private rows are copied once, and then last. Between two copyings the workers must have time to feel each
+    # other's changes (merging.TAKE), or else they all correct the same errors and the sum overshoots.
+    needs_refresh = True
+
     def plan(self, matrix: SharedMatrix) -> Callable[[], Replica]:
         periods = matrix.periods(self.period if self.worker_count > 1 else 0)
         corrections, takes = matrix.corrections(periods), merging.takes(periods)
@@ -76,10 +80,12 @@ class Hogwild(Executor):
 
     def run(self, epoch: Epoch, start: int, pause: threading.Event) -> Generator[int, None, None]:
         lock, taken = threading.Lock(), start
+        refreshes, self.needs_refresh = self.needs_refresh, False
 
         def feed(worker: Worker) -> None:
             nonlocal taken
-            worker.refresh()
+            if refreshes:
+                worker.refresh()
             count = 1
             while taken < len(epoch.chunks) and not pause.is_set():
                 with lock:
@@ -111,8 +117,10 @@ class InTurn(Hogwild):
     """
 
     def run(self, epoch: Epoch, start: int, pause: threading.Event) -> Generator[int, None, None]:
-        for worker in self.workers:
-            worker.refresh()
+        if self.needs_refresh:
+            self.needs_refresh = False
+            for worker in self.workers:
+                worker.refresh()
         for at, worker in zip(range(start, len(epoch.chunks)), cycle(self.workers)):
             worker.run(epoch.chunks[at : at + 1], epoch.alphas[at : at + 1], epoch.seed)
         for worker in self.workers:

@@ -1,25 +1,25 @@
 """How any number of workers share a matrix.
 
-They write to it without locks. But a few hundred rows are in most steps, and their cache lines would do nothing
-but travel between cores. So each worker trains a private copy of those, and merges it after a period that is
-shorter the busier the row is.
+They write to it without locks. But a few hundred rows are in most steps, and their cache lines would do
+nothing but travel between cores. So each worker trains a private copy of those, and merges it after a period
+that is shorter the busier the row is.
 
-Merging cannot just add up the changes. Each of n copies corrects the same share c of the row's error, so the sum
-overshoots, and from about 8 workers ends in NaN. The one rule is to scale the sum by
+Merging cannot just add up the changes. Each of n copies corrects the same share c of the row's error, so the
+sum overshoots, and from about 8 workers ends in NaN. The one rule is to scale the sum by
 
     1 / (1 + (n - 2) c)
 
 which adds up the changes of a quiet row and about averages those of a busy one. Two corrections of the whole
-error are the edge of stability, hence n - 2; damping any more than that slows what the row still has to learn.
-c is estimated from the row's expected
-updates in a period, and falls with the learning rate. The kernel applies the rule in two forms:
+error are the edge of stability, hence n - 2; damping any more than that slows what the row still has to
+learn. c is estimated from the row's expected updates in a period, and falls with the learning rate. The
+kernel applies the rule in two forms:
 
 - `exchange`, for a private row. The copy lasts, and moves only a little way (`take`) towards the shared row.
-  Resetting it to the average would remove most of its gradient noise, which regularises the rest of the model;
-  that costs skip-gram a point of analogy accuracy, and up to 5 without subsampling.
-- `merge`, where all copies of a row began a round alike and are at hand together: in the deterministic mode, and
-  between machines. There the changes d show how far they agree, and the scale is raised to sum |d|^2 / |sum d|^2
-  if that is more.
+  Resetting it to the average would remove most of its gradient noise, which regularises the rest of the
+  model; that costs skip-gram a point of analogy accuracy, and up to 5 without subsampling.
+- `merge`, where all copies of a row began a round alike and are at hand together: in the deterministic mode,
+  and between machines. There the changes d show how far they agree, and the scale is raised to sum |d|^2 /
+  |sum d|^2 if that is more.
 """
 
 from dataclasses import dataclass

@@ -15,6 +15,7 @@ cdef class Inputs:
         self.rates = self.dampings = <float *>self.arena.allocate(most_words, sizeof(float))
         if self.is_given is not None:
             self.rates = <float *>self.arena.allocate(most_words, sizeof(float))
+        self.spare_rates = <float *>self.arena.allocate(most_words, sizeof(float))
         self.counts = <uint16_t *>self.arena.allocate(SLOTS, sizeof(uint16_t))
 
     cdef void start(self, const int32_t *words, int count, float contexts, float alpha) noexcept nogil:
@@ -45,6 +46,13 @@ cdef class Inputs:
                 dampings[i] = self.safe_repeats / (1 + others * repeats_per_token)
         for i in range(start, stop):
             counts[words[i] & (SLOTS - 1)] = 0
+
+    cdef const float *rates_within(self, float damping, int start, int stop) noexcept nogil:
+        """The rates at [start, stop) for a step that is damped as a whole, so that no row is damped twice."""
+        cdef int i
+        for i in range(start, stop):
+            self.spare_rates[i] = self.rates[i] / max(self.dampings[i], damping)
+        return self.spare_rates
 
     cdef void locate(self, const int32_t *words, int count) noexcept nogil:
         self.replica.locate(words, count, self.rows)

@@ -15,7 +15,8 @@ from w2v.models.word2vec.settings import Settings
 SAFE_REPEATS = 4  # of one pair of rows in a typical example
 SAFE_INPUT_REPEATS = 2  # of one input in each example of a step, at the usual learning rate
 SHORTEST_SPAN = 64  # words; in prose of this length, only a list or a run repeats a word enough to be damped
-# Both were chosen by training Wikipedia's vectors on a tenth of their text, in which one word had a new sense.
+# Both were chosen by training Wikipedia's vectors on a tenth of their text, in which one word had a new
+# sense.
 GIVEN_ALPHA = (
     0.005  # for words that came with a vector; at twice this, CBOW loses 3 points of analogy accuracy
 )

@@ -205,6 +205,8 @@ def _resume(model: Model, job: Job) -> RunState | None:
         job.resumed.check_corpus(mark, model.vocabulary, job.corpus_name)
         for name, matrix in model.matrices().items():
             job.resumed.restore(name, matrix)
+        # A run ends with the words it began with.
+        model.is_untrained[1:] = job.resumed.word_flags("untrained")[1:]
     arrays: dict[str, Part] = {**model.matrices(), "untrained": model.is_untrained}
     return RunState(MODEL_NAME, job.settings, mark, model.vocabulary, job.rare, arrays)
 

@@ -42,10 +42,11 @@ cdef inline void add_context(WindowWorker worker, int number, int start, int sto
     cdef int coming = windows[min(number + 2 * worker.step.examples, worker.windows.count - 1)].centre
     cdef int entering = min(coming + worker.windows.radius, worker.windows.word_count - 1)
     cdef float alpha = worker.step.alpha, damping = worker.inputs.dampings[centre]
+    cdef const float *rates = worker.inputs.rates
     if damping < 1:  # the target recurs too, so this example gets a gentler step of its own
         worker.step.run()
-        worker.step.alpha = alpha * damping
-    add_example(worker.step, worker.inputs.rows + start, worker.inputs.rates + start, stop - start - has_centre,
+        worker.step.alpha, rates = alpha * damping, worker.inputs.rates_within(damping, start, stop)
+    add_example(worker.step, worker.inputs.rows + start, rates + start, stop - start - has_centre,
                 centre - start if has_centre else stop - start, centre, worker.inputs.rows[entering], coming)
     if damping < 1:
         worker.step.run()
