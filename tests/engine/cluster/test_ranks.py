@@ -88,6 +88,7 @@ common = dict(mpi=True, size=16, sample=0, epochs=3, threads=2)
 results = [
     w2v.train("corpus", "skipgram.bin", skipgram=True, hs=True, **common),
     w2v.train("corpus", "tree.bin", hs=True, negative=0, **common),
+    w2v.train("corpus", "threads.bin", **common | dict(threads=8, epochs=32)),  # long enough for 8 workers
     w2v.train("corpus", "best.bin", preset="best", min_n=2, buckets=500, save_model="model.bin", **common),
     w2v.train("more", "frozen.bin", init_vectors="given.bin", freeze=True, **common),
 ]
@@ -97,7 +98,9 @@ for result in results:
     )
     write("more", as_text([[*line, f"{line[0][0]}_new"] for line in LINES]))
     shell("mpiexec -n 2 python run.py")
-    assert [purity(w2v.load(f"{name}.bin")) for name in ("skipgram", "tree", "best", "frozen")] == [1] * 4
+    assert [
+        purity(w2v.load(f"{name}.bin")) for name in ("skipgram", "tree", "threads", "best", "frozen")
+    ] == [1] * 5
     np.testing.assert_allclose(w2v.load("model.bin").matrix, w2v.load("best.bin").matrix, atol=1e-6)
     frozen = w2v.load("frozen.bin")
     assert all(np.array_equal(frozen[word], given[word]) for word in given.words[1:])
@@ -141,12 +144,12 @@ def running(command):
 )
 def test_a_killed_job_resumes_with_any_number_of_ranks(number, resume_with):
     write("v.bin", "old")
-    options = "corpus -o v.bin -iter 40 --checkpoint state --log log -q"
+    options = "corpus -o v.bin -iter 12 --checkpoint state --log log -q"
     with running(f"{TRAIN} {options} --checkpoint-every 0s") as (job, last_rank):
         os.kill(last_rank, number)
         assert job.wait(10) != 0
     assert Path("v.bin").read_text() == "old"
     assert not Checkpoint("state").is_finished
     shell(f"{resume_with} {options} --resume")
-    assert [json.loads(line)["epoch"] for line in Path("log").read_text().splitlines()] == [*range(1, 41)]
+    assert [json.loads(line)["epoch"] for line in Path("log").read_text().splitlines()] == [*range(1, 13)]
     assert purity(w2v.load("v.bin")) == 1

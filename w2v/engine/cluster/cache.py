@@ -18,7 +18,7 @@ from w2v.engine.cluster import wire
 from w2v.engine.cluster.ranks import Ranks
 from w2v.engine.cluster.replicas import CachedReplica
 from w2v.engine.matrices import zero_rows
-from w2v.engine.merging import SharedMatrix
+from w2v.engine.merging import SharedMatrix, takes
 from w2v.engine.replica import Replica
 from w2v.parallel import ordered_map
 
@@ -43,7 +43,7 @@ class Cache:
         """`periods` has one for each resident row of a shard: the share of a round between its merges.
         A rehearsal sets the `marks` of the rows that a round needs."""
         self.ranks, self.matrix, self.size, self.marks = ranks, matrix, size, marks
-        self.shard, self.resident = matrix.rows, len(periods) * ranks.count
+        self.shard, self.periods, self.resident = matrix.rows, periods, len(periods) * ranks.count
         self.corrections = np.zeros(len(self.shard), np.float32)  # for one chunk in a round
         owned = matrix.corrections(np.ones(len(matrix.visits), np.int64))[ranks.rank :: ranks.count]
         self.corrections[: len(owned)] = owned
@@ -83,9 +83,15 @@ class Cache:
     def owned_resident(self, count: int) -> Packed:
         return self._pack(np.arange(count, dtype=np.int32))
 
-    def set_resident(self, values: Packed) -> None:
+    def set_resident(self, values: Packed, chunks: float) -> None:
+        """A copy moves only part of the way to its owner's row, as a thread's does: see merging.py.
+        Each rank has so many `chunks` in the round; infinitely many make the copies equal."""
         count = len(values) // self.ranks.count
-        self._unpack(self._resident_places(count), values)
+        places = self._resident_places(count)
+        shares = np.tile(takes(self.periods[:count] * chunks), self.ranks.count)
+        _in_blocks(
+            len(places), lambda block: wire.approach(self.rows, places[block], values[block], shares[block])
+        )
         self.last_merged[:, :count] = values.reshape(self.ranks.count, count, self.size)
 
     def _resident_places(self, count: int) -> Places:

@@ -1,5 +1,6 @@
 """The executor whose workers are on several machines."""
 
+import math
 import threading
 from collections.abc import Callable, Generator
 from itertools import zip_longest
@@ -61,7 +62,7 @@ class Sharded(Hogwild):
         """Every rank stops at the same chunk when any rank's `pause` is set."""
         rounds = list(self.timing.rounds(self.schedule, epoch.number, start))
         with self.ranks.channel() as channel, thread_pool(1) as pool, self.ranks.failing_on_all_threads():
-            self._spread_resident(self.timing.steps)
+            self._spread_resident(self.timing.steps, math.inf)
             coming, alpha_sum = self._own_part(epoch, rounds[0]), 0.0
             self._rehearse(coming)
             self._exchange(channel, alpha_sum)
@@ -113,17 +114,17 @@ class Sharded(Hogwild):
             for _ in super().run(piece, 0, threading.Event()):
                 self.ranks.check()
             self._merge_resident(step + 1, alpha_sum)
-            self._spread_resident(step + 1)
+            self._spread_resident(step + 1, len(part.chunks))
 
     def _merge_resident(self, step: int, alpha_sum: float) -> None:
         changes = [cache.resident_changes(count) for cache, count in self._due(step)]
         for cache, arrived in zip(self.caches.values(), self.ranks.deal(changes), strict=True):
             cache.merge_resident(arrived, alpha_sum)
 
-    def _spread_resident(self, step: int) -> None:
+    def _spread_resident(self, step: int, chunks: float) -> None:
         owned = [cache.owned_resident(count) for cache, count in self._due(step)]
         for cache, values in zip(self.caches.values(), self.ranks.share(owned), strict=True):
-            cache.set_resident(values)
+            cache.set_resident(values, chunks)
 
     def _due(self, step: int) -> list[tuple[Cache, int]]:
         counts = (self.timing.due(resident, step) for resident in self.timing.resident)

@@ -13,7 +13,7 @@ import time
 import traceback
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
@@ -23,12 +23,13 @@ from numpy.typing import NDArray
 from w2v.arrays import Numbers
 from w2v.errors import SettingError, W2VError, option
 from w2v.extras import require_extra
+from w2v.io.system import STOP_SIGNALS
 
 if TYPE_CHECKING:
     from mpi4py import MPI
 
-# MPI moves data only while it is being tested. In the longest sleep a 10 Gbit/s link fills a socket's buffer.
-SHORTEST_SLEEP, LONGEST_SLEEP = 20e-6, 2e-3
+# MPI moves data only while it is being tested. In the longest sleep, 10 Gbit/s fill a socket's 6 MB.
+SHORTEST_SLEEP, LONGEST_SLEEP = 20e-6, 5e-3
 SLEEP_SHARE = 0.125  # of the time waited so far, which is then the most that sleeping adds to it
 PRINT_SECONDS = 0.2  # for the launcher to pass on rank 0's last words, which an abort would cut off
 GRACE_SECONDS = 8  # for rank 0 to end the job, before a rank that failed does so itself
@@ -37,6 +38,8 @@ LAUNCHERS_SIZES = ("PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS")
 
 Value = TypeVar("Value")
 Array = NDArray[Any]
+
+_failed: list["Alarms"] = []
 
 
 class Ranks:
@@ -60,8 +63,8 @@ class Ranks:
         world.Free()
 
     def wait(self, requests: Sequence["MPI.Request"]) -> None:
-        started = time.perf_counter()
-        while not _mpi().Request.Testall(requests):
+        started, are_done = time.perf_counter(), _mpi().Request.Testall
+        while not are_done(requests):
             self.check()
             waited = time.perf_counter() - started
             time.sleep(min(max(SLEEP_SHARE * waited, SHORTEST_SLEEP), LONGEST_SLEEP))
@@ -159,7 +162,7 @@ class Alarms:
     def __init__(self, world: "MPI.Intracomm") -> None:
         self.world = world
         self.error: BaseException | None = None
-        self.abandoned: list[Any] = []
+        self.abandoned: list[Any] = []  # requests and buffers
 
     def check(self) -> None:
         if self.error is None and (message := self.world.improbe()):
@@ -171,7 +174,9 @@ class Alarms:
         """For the ranks after the first."""
         report = _report(error, f"rank {self.world.Get_rank()} on {_mpi().Get_processor_name()}")
         request, deadline = self.world.isend(report, 0), time.monotonic() + GRACE_SECONDS
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        for number in (signal.SIGINT, *STOP_SIGNALS):  # rank 0 may be saving a checkpoint, or cleaning up
+            with suppress(ValueError):  # only the main thread may do this
+                signal.signal(number, signal.SIG_IGN)
         while time.monotonic() < deadline:
             request.Test()
             time.sleep(LONGEST_SLEEP)
@@ -190,6 +195,8 @@ def joined() -> Iterator[Ranks]:
     """This process's place in the job. Any rank's error is raised on rank 0, whose exit then ends the job.
     The other ranks never return from an error, and their warnings are dropped."""
     mpi = _mpi()
+    if _failed:
+        raise W2VError("an earlier run on these ranks failed, and they cannot train again")
     launched = max(int(os.environ.get(name, 1)) for name in LAUNCHERS_SIZES)
     if mpi.COMM_WORLD.Get_size() == 1 < launched:  # each would train alone, and write the same files
         raise W2VError(
@@ -211,6 +218,7 @@ def joined() -> Iterator[Ranks]:
         if not everyone.is_first:
             alarms.hand_over(error)
         if everyone.count > 1:
+            _failed.append(alarms)
             atexit.register(alarms.abort, _exit_status(error))
         raise
     world.Free()

@@ -58,6 +58,20 @@ def unpack(float[:, ::1] rows, const int32_t[::1] places, const uint16_t[:, ::1]
                 row[d] = widened(values[d])
 
 
+def approach(float[:, ::1] rows, const int32_t[::1] places, uint16_t[:, ::1] packed, const float[::1] shares):
+    """Moves rows[places] those shares of the way to `packed`, which then holds their new values."""
+    cdef int64_t i, d, size = packed.shape[1]
+    cdef uint16_t *values
+    cdef float *row
+    cdef float share
+    with nogil:
+        for i in range(places.shape[0]):
+            row, values, share = &rows[places[i], 0], &packed[i, 0], shares[i]
+            for d in range(size):
+                values[d] = narrowed(row[d] + share * (widened(values[d]) - row[d]))
+                row[d] = widened(values[d])
+
+
 def subtract_from(const float[:, ::1] rows, const int32_t[::1] places, uint16_t[:, ::1] packed,
                   uint8_t[::1] has_changed):
     """packed = rows[places] - packed, which turns the rows' first values into their changes."""

@@ -33,6 +33,7 @@ from w2v.parallel import thread_limit, usable_cores
 
 # Ranks merge in whatever order their threads finish, and the others need all the text or model in one place.
 REFUSED = ("deterministic", "continue_from", "resample", "hold_out")
+MOST_RAISE = {False: 1.5, True: 2.0}  # of the learning rate, for CBOW and for skip-gram
 
 
 @contextmanager
@@ -49,6 +50,12 @@ def leading(corpus: Corpus, options: dict[str, Any]) -> Iterator["Cluster | None
                 raise SettingError(f"{option(name)} does not work with {option('mpi', True)}")
         yield Cluster(member.leader)
         member.leader.dismiss()
+
+
+def raised_alpha(settings: Settings, ranks: int) -> float:
+    """Merging damps the ranks' changes, and a higher rate makes up for it. A rate that is already high stays."""
+    factor = min(ranks**0.5, MOST_RAISE[settings.skipgram])
+    return max(settings.first_alpha, factor * min(settings.first_alpha, settings.usual_alpha))
 
 
 class Cluster:
@@ -100,7 +107,9 @@ class Member:
         return self.prepared
 
     def make_model(self, settings: Settings) -> Model:
-        self.settings = self._on_this_machine(settings)
+        self.settings = replace(
+            self._on_this_machine(settings), alpha=raised_alpha(settings, self.ranks.count)
+        )
         self.model = ShardedModel(self.prepared, self.settings, self.leader)
         return self.model
 
