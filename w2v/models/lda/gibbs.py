@@ -118,7 +118,7 @@ class GibbsSampler:
 
 
 def fitted_beta(word_counts: NDArray[np.int32], beta: float) -> float:
-    """Moves `beta` towards the value that makes the counts likeliest, by Minka's (2000) fixed-point update."""
+    """Moves `beta` towards the value that makes the counts likeliest, by Minka's (2000) fixed point."""
     counts, cells = np.unique(word_counts[word_counts > 0], return_counts=True)
     words, totals = len(word_counts), word_counts.sum(axis=0)
     for _ in range(BETA_STEPS):

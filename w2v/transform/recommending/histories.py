@@ -71,6 +71,8 @@ class HistoryReader:
                 users = self._given_users[self.users : self.users + len(lines)]
             self.users += len(lines)
             yield users, self._histories(lines)
+        if self.text.files and not self.users:
+            raise InputError(f"{self.text.name} holds no histories")
 
     def report(self) -> None:
         if self.unknown_events:
