@@ -28,15 +28,14 @@ MakeWorker = Callable[[Replicate], Worker]
 class Executor(ABC):
     """`make_worker` builds one worker, and calls its argument for a view of each matrix that it trains."""
 
-    # Of each private row in a run. With fewer, the copies never come together: at 40, 64 workers lost 3 points.
-    fewest_merges = 400
+    fewest_merges = merging.FEWEST_MERGES  # for each worker in a run; a shorter run has fewer workers
 
     def __init__(self, make_worker: MakeWorker, schedule: Schedule, threads: int) -> None:
         self.schedule = schedule
         self.worker_count = max(min(threads, schedule.total_chunks // self.fewest_merges), 1)
         # The most chunks that a worker trains between two merges of a row.
         chunks_each = schedule.total_chunks // self.worker_count
-        self.period = min(max(chunks_each // self.fewest_merges, 1), merging.LONGEST_PERIOD)
+        self.period = min(max(chunks_each // merging.FEWEST_MERGES, 1), merging.LONGEST_PERIOD)
         plans = cache(self.plan)  # the workers share each matrix's tables
 
         def build(number: int) -> Worker:

@@ -38,6 +38,8 @@ CURVATURE = (
     0.3  # one update corrects about CURVATURE * alpha of a row's error; with 0.12, 8 workers overshoot
 )
 TAKE = 0.01  # for each chunk of the period. From 0.007 to 0.02 scored alike, and 0.1 lost on word similarity
+# Of each private row in a run. With fewer, the copies never come together: at 40, 64 workers lost 3 points.
+FEWEST_MERGES = 400
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from typing import Any
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "fast": {"window": 5, "sample": 1e-4, "alpha": 0.1, "epochs": 5, "add_context": 0.55},
+    "fast": {"window": 6, "sample": 1e-4, "alpha": 0.085, "epochs": 5, "add_context": 0.55},
     "best": {
         **{"size": 200, "window": 10, "negative": 11, "sample": 1e-4, "epochs": 15, "add_context": 0.5},
         **{"subwords": True, "min_n": 4, "max_n": 5, "word_share": 0.5},
