@@ -1,5 +1,6 @@
 """Executors make a model's workers, give them replicas of its matrices, and drive them through an epoch."""
 
+import sys
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -130,11 +131,23 @@ class InTurn(Hogwild):
 class Deterministic(Hogwild):
     """Isolated workers in rounds: see rounds.pyx. Each round's length follows from the schedule alone."""
 
+    @staticmethod
+    def longest_round(workers: int) -> int:
+        """Each worker's ids in a round. Every row is stale here, so the more the merge rule must damp, the fewer."""
+        return merging.STALE_IDS // (workers - 2) if workers > 2 else sys.maxsize
+
+    @property
+    def share(self) -> int:
+        """Each worker's chunks in a round."""
+        return max(min(self.period, self.longest_round(self.worker_count) // self.schedule.chunk_length), 1)
+
     def plan(self, matrix: SharedMatrix) -> Callable[[], Replica]:
         if self.worker_count == 1:
             return super().plan(matrix)
-        corrections = matrix.corrections(np.full(len(matrix.rows), self.period))
-        takes = merging.takes(np.full(len(matrix.periods(self.period)), self.period))
+        # Private are the rows that half the workers together visit as often as makes a merge due in Hogwild.
+        private = len(matrix.periods(self.share * self.worker_count // 2))
+        corrections = matrix.corrections(np.full(len(matrix.rows), self.share))
+        takes = merging.takes(np.full(private, self.share))
         return partial(IsolatedReplica, matrix.rows, corrections, takes, self.worker_count)
 
     def lasting_replicas(self) -> list[Replica]:
@@ -145,11 +158,11 @@ class Deterministic(Hogwild):
             yield from super().run(epoch, start, pause)
             return
         threads, count = thread_count(self.worker_count), 1
-        rounds = Rounds(self.workers, self.period, threads)
+        rounds = Rounds(self.workers, self.share, threads)
         with thread_pool(threads) as pool:
             try:
                 while start < len(epoch.chunks) and not pause.is_set():
-                    end = min(start + count * self.period * self.worker_count, len(epoch.chunks))
+                    end = min(start + count * self.share * self.worker_count, len(epoch.chunks))
                     work = partial(rounds.run, epoch.chunks[start:end], epoch.alphas[start:end], epoch.seed)
                     started = time.perf_counter()
                     list(pool.map(work, range(threads)))

@@ -40,6 +40,8 @@ CURVATURE = (
 TAKE = 0.01  # for each chunk of the period. From 0.007 to 0.02 scored alike, and 0.1 lost on word similarity
 # Of each private row in a run. With fewer, the copies never come together: at 40, 64 workers lost 3 points.
 FEWEST_MERGES = 400
+# Of the other workers in a deterministic round. At 60,000, 32 workers lose 2 points in skip-gram.
+STALE_IDS = 24_000
 
 
 @dataclass(frozen=True, eq=False)

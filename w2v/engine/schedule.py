@@ -36,10 +36,18 @@ class Schedule:
     """For `length` ids, or other items. The rate falls linearly from `alpha`, to `last_share` of it."""
 
     def __init__(
-        self, length: int, epochs: int, alpha: float, seed: int, last_share: float = LAST_ALPHA
+        self,
+        length: int,
+        epochs: int,
+        alpha: float,
+        seed: int,
+        last_share: float = LAST_ALPHA,
+        longest_chunk: int = LONGEST_CHUNK,
     ) -> None:
         self.epochs, self.alpha, self.seed, self.last_share = epochs, alpha, seed, last_share
-        self.chunk_length = min(max(length // FEWEST_CHUNKS, SHORTEST_CHUNK), LONGEST_CHUNK, length)
+        self.chunk_length = min(
+            max(min(length // FEWEST_CHUNKS, longest_chunk), SHORTEST_CHUNK), LONGEST_CHUNK, length
+        )
         self.chunk_count = -(-length // self.chunk_length)
         self.total_chunks = self.chunk_count * epochs
 
