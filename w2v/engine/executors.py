@@ -69,8 +69,8 @@ class Executor(ABC):
 class Hogwild(Executor):
     """A thread for each worker, which takes the next chunks as soon as it is free."""
 
-    # Private rows are copied once, and then last. Between two copyings the workers must have time to feel each
-    # other's changes (merging.TAKE), or else they all correct the same errors and the sum overshoots.
+    # Private rows are copied once, and then last. Between two copyings the workers must have time to feel
+    # each other's changes (merging.TAKE), or else they all correct the same errors and the sum overshoots.
     needs_refresh = True
 
     def plan(self, matrix: SharedMatrix) -> Callable[[], Replica]:
@@ -133,7 +133,7 @@ class Deterministic(Hogwild):
 
     @staticmethod
     def longest_round(workers: int) -> int:
-        """Each worker's ids in a round. Every row is stale here, so the more the merge rule must damp, the fewer."""
+        """Each worker's ids in a round: the more copies the merge rule must damp, the fewer."""
         return merging.STALE_IDS // (workers - 2) if workers > 2 else sys.maxsize
 
     @property
