@@ -8,7 +8,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         **{"size": 200, "window": 10, "negative": 11, "sample": 1e-4, "epochs": 15, "add_context": 0.5},
         **{"subwords": True, "min_n": 4, "max_n": 5, "word_share": 0.5},
     },
-    "items": {"skipgram": True, "alpha": 0.05, "ns_exponent": 0.0, "add_context": 1.0},
+    "items": {"skipgram": True, "ns_exponent": 0.0, "add_context": 1.0},
 }
 USUAL_TOKENS = 17e6  # the epochs above are for so long a text
 EPOCH_FACTORS = 1 / 3, 3  # the least and the most that another length multiplies them by
