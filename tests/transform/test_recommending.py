@@ -130,12 +130,19 @@ def test_the_preset_follows_the_data():
         return options["size"], options["window"], options["epochs"]
 
     assert [fitted(0, 0), fitted(1e5, 150), fitted(1e5, 4), fitted(1.6e6, 25), fitted(1e10, 25)] == [
-        (32, 5, 60),
-        (32, 20, 30),
-        (32, 8, 47),
-        (64, 20, 15),
+        (32, 5, 100),
+        (32, 20, 40),
+        (32, 8, 100),
+        (64, 20, 20),
         (128, 20, 5),
     ]
+
+
+def test_the_preset_survives_items_that_are_repeated_in_runs():
+    random = np.random.default_rng(0)
+    runs = (np.repeat(random.zipf(1.3, 10) % 2000, random.geometric(0.1, 10)) for _ in range(150))
+    vectors = w2v.train([list(map(str, line)) for line in runs], preset="items", threads=1)
+    assert np.abs(vectors.matrix).max() < 10
 
 
 def test_the_preset_resumes():

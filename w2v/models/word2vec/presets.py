@@ -51,6 +51,7 @@ def _for_text(name: str, tokens: int) -> dict[str, int]:
 def _for_items(events: int, line_length: float) -> dict[str, int]:
     """More events fill more dimensions, in fewer epochs. Short lines give few pairs, and need more epochs.
 
+    A higher rate would save epochs, but diverges where users repeat an item many times in a row.
     The constants were tuned on the data that docs/recommending.md names.
     """
     growth = (max(events, 1) / 100_000) ** 0.25
@@ -58,5 +59,5 @@ def _for_items(events: int, line_length: float) -> dict[str, int]:
     return {
         "size": 16 * min(max(round(2 * growth), 2), 8),
         "window": window,
-        "epochs": min(max(round(30 / growth * (20 / window) ** 0.5), 5), 60),
+        "epochs": min(max(round(40 / growth * 20 / window), 5), 100),
     }
