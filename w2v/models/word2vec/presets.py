@@ -12,7 +12,6 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 USUAL_TOKENS = 17e6  # the epochs above are for so long a text
 EPOCH_FACTORS = 1 / 3, 3  # the least and the most that another length multiplies them by
-WIDEST_FAST_WINDOW = 10  # that the rate of `fast` was tuned with; at 50 it can diverge
 SUBWORD_SETTINGS = ("min_n", "max_n", "buckets", "word_share")
 
 
@@ -32,8 +31,7 @@ def preset_options(
     chosen = inherited | given
     becomes_skipgram = chosen.get("skipgram") and "skipgram" not in options
     is_warm = chosen.get("continue_from") or chosen.get("init_vectors")
-    is_wide = given.get("window", 0) > WIDEST_FAST_WINDOW or chosen.get("window_shape", "shrink") != "shrink"
-    if becomes_skipgram or chosen.get("hs") or is_warm or is_wide:  # these need a lower rate
+    if becomes_skipgram or chosen.get("hs") or is_warm:  # these need a lower rate
         dropped |= {"alpha"}
     if chosen.get("negative") == 0:
         dropped |= {"negative", "add_context"}
