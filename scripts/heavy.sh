@@ -13,12 +13,15 @@ install_programs() {
     as_root apt-get install -y -qq "${missing[@]}" >/dev/null
 }
 
-# The libraries that load what `convert` writes. PyTorch goes first and by version: as another package's
-# dependency it would be the newest CUDA build, of several gigabytes. Where pip's index has no CPU build,
-# add PyTorch's own CPU index with PIP_EXTRA_INDEX_URL.
+# The extras `neural` and `mpi`, and the libraries that load what `convert` writes. PyTorch goes first and by
+# version: as another package's dependency it would be the newest CUDA build, of several gigabytes. Where
+# pip's index has no CPU build, add PyTorch's own CPU index with PIP_EXTRA_INDEX_URL.
 install_packages() {
-    pip install --quiet --disable-pip-version-check torch==2.13.0
-    pip install --quiet --disable-pip-version-check torch==2.13.0 model2vec sentence-transformers
+    local torch=torch==2.13.0
+    pip install --quiet --disable-pip-version-check "$torch"
+    # w2v is installed already, so pip reads the extras from it and builds nothing.
+    pip install --quiet --disable-pip-version-check "$torch" 'w2v[mpi,neural]' \
+        model2vec sentence-transformers
 }
 
 # PostgreSQL with pgvector. The test that needs it starts a server of its own.

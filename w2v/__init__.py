@@ -15,6 +15,7 @@ _HOMES = {
     "lda": "w2v.models.lda.train",
     "Topics": "w2v.models.lda.train",
     "doc2vec": "w2v.models.doc2vec.train",
+    "distill": "w2v.models.distill.train",
     "find_phrases": "w2v.phrases.find",
     "Phrases": "w2v.phrases.table",
     "load": "w2v.vectors.vectors",

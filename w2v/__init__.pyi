@@ -74,6 +74,7 @@ __all__ = [
     "convert",
     "debias",
     "describe",
+    "distill",
     "doc2vec",
     "embed",
     "embed_corpus",
@@ -323,6 +324,45 @@ def doc2vec(
 
     A document without a kept word gets zeros. `load_document_model` opens the file `save_model`, from which
     `embed` infers vectors for new documents.
+    """
+
+def distill(
+    model: PathLike,
+    corpus: Corpus | None = None,
+    output: PathLike | None = None,
+    *,
+    format: str | None = None,
+    progress: Progress = ...,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    lowercase: bool = False,
+    strip_punctuation: bool = False,
+    segment: bool = False,
+    language: str | None = None,
+    input_format: str | None = ...,
+    field: str | Iterable[str] = ...,
+    id_field: str | None = ...,
+    no_header: bool = False,
+    group_by: str | None = None,
+    order_by: str | None = ...,
+    time_format: str | None = ...,
+    min_count: int = 5,
+    threads: int = ...,
+    temp_dir: PathLike | None = ...,
+    max_vocab: int | None = None,
+    seed: int = 1,
+    method: str | None = ...,
+    size: int | None = ...,
+    each_use: str | None = None,
+    layers: int | Iterable[int] = (),
+    max_stretches: int = 100000,
+    words: Iterable[str] | None = None,
+    device: str | None = ...,
+    precision: str | None = ...,
+) -> Vectors:
+    """A vector for each word of the corpus, or of `words`, from a Hugging Face model or a folder with one.
+
+    With `each_use`, there is a vector for each use of that word instead.
     """
 
 def find_phrases(

@@ -160,6 +160,7 @@ DEMO = "-cbow 1 -size 200 -window 8 -negative 25 -sample 1e-4 -iter 15"
 C_DEMO = {
     "C demo recipe": f"$C/word2vec -train corpus.txt -output theirs.bin {DEMO} -threads 2 -binary 1 -debug 0"
 }
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"  # it needs the extra `neural`
 LISTS = "(line.split() for line in open('corpus.txt'))"
 
 JOBS = [
@@ -217,6 +218,11 @@ JOBS = [
         "distance corpus.bin --all > /dev/null",
         "v = w2v.load('corpus.bin'); v.nearest(list(v))",
         {"gensim, NumPy": "peer neighbours corpus.bin > /dev/null"},
+    ),
+    Job(
+        "`distill`, tiny",
+        f"distill {ENCODER} tiny.txt -o ours.bin -threads 2",
+        f"w2v.distill('{ENCODER}', 'tiny.txt', 'ours.bin', threads=2)",
     ),
     Job("`lda`, tiny", "lda tiny.txt -threads 2 > /dev/null", "w2v.lda('tiny.txt', threads=2)"),
     Job(

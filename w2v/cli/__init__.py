@@ -11,7 +11,7 @@ from w2v import __version__
 from w2v.cli.group import Group
 
 COMMANDS = {
-    "Learn vectors from text": ["train", "glove", "lsa", "doc2vec", "lda", "phrases"],
+    "Learn vectors from text": ["train", "glove", "lsa", "doc2vec", "lda", "distill", "phrases"],
     "Use vectors": ["distance", "analogy", "embed", "search", "recommend", "translate", "plot"],
     "Evaluate vectors": ["compute-accuracy", "similarity"],
     "Study corpora": ["compare", "bias"],

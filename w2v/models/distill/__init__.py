@@ -1,0 +1,1 @@
+"""Word vectors from a pretrained encoder, such as BERT."""
