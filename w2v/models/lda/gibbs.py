@@ -128,7 +128,7 @@ def fitted_beta(word_counts: NDArray[np.int32], beta: float) -> float:
     return beta
 
 
-def _digamma(values: Doubles | float) -> Doubles:
+def _digamma(values: NDArray[np.floating] | float) -> Doubles:
     """The slope of lgamma, to about eight digits. SciPy has it, but is no part of the base install."""
     log_gamma, step = np.vectorize(math.lgamma), 1e-4 * values
     slopes: Doubles = (log_gamma(values + step) - log_gamma(values - step)) / (2 * step)

@@ -1,6 +1,8 @@
 """The sparse matrices of LSA. Each has a column for each word, and is cut into bands for the threads."""
 
+import mmap
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +32,7 @@ def document_matrix(corpus: Prepared, settings: LsaSettings) -> tuple[list[csr_a
             f"{documents:,} here; lower it, or use {option('window')}"
         )
     length = min(corpus.ids.length // _band_count(corpus.ids.length, settings) + 1, LONGEST_BAND)
-    bands = list(DocumentChunks(corpus.ids, length).map(lambda ids: count_matrix(ids, words)))
+    bands = list(DocumentChunks(corpus.ids, length).map(lambda ids: _mapped(count_matrix(ids, words))))
 
     def add_up(band: csr_array) -> NDArray[np.float64]:
         """For each word: its documents, or the sum of count * log(count)."""
@@ -52,7 +54,7 @@ def count_matrix(ids: Ids, words: int) -> csr_array:
     matrix = csr_array(((ids != 0).astype(np.float32), ids, _narrow(starts)), (len(starts) - 1, words))
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
-    return matrix.copy()  # which is no longer than the distinct words need
+    return matrix
 
 
 def weigh(counts: csr_array, weights: Floats, weighting: str) -> csr_array:
@@ -84,6 +86,20 @@ def ppmi_matrix(corpus: Prepared, settings: LsaSettings, progress: Progress) -> 
     np.log(np.maximum(matrix.data, 1, out=matrix.data), out=matrix.data)
     matrix.eliminate_zeros()
     return _bands(matrix, settings)
+
+
+def _mapped(band: csr_array) -> csr_array:
+    """Moves the band to memory that the system gets back when it is freed. The allocator would keep it,
+    and could not use it for the documents' vectors."""
+
+    def moved(values: NDArray[Any]) -> NDArray[Any]:
+        memory = mmap.mmap(-1, max(values.nbytes, 1), mmap.MAP_PRIVATE)
+        copy = np.frombuffer(memory, values.dtype, len(values))
+        copy[:] = values
+        return copy
+
+    band.data, band.indices = moved(band.data), moved(band.indices)
+    return band
 
 
 def _band_count(values: int, settings: LsaSettings) -> int:
