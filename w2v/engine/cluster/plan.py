@@ -11,8 +11,8 @@ from w2v.engine.merging import SharedMatrix
 from w2v.engine.schedule import Schedule
 
 # Traffic grows with the rounds, and accuracy only slowly. These were set by a few runs on 17M tokens.
-ROUNDS = 12  # in a run, times the square root of the number of ranks
-MOST_STEPS = 16  # in a round
+ROUNDS_PER_RANK, ROUNDS_PER_ROOT = 10, 24  # a run of n ranks has at least min(10 n, 24 sqrt(n))
+MOST_STEPS = 8  # in a round
 RESIDENT_SHARE = 0.25  # of the rows that a round needs; merging them then costs nearly as much as the rest
 RAMP, SHORTEST_SHARE = 0.25, 0.25  # over this share of a run, rounds grow from that share of their length
 MOST_CHUNKS = (
@@ -34,9 +34,8 @@ class Plan:
         cls, matrices: Sequence[SharedMatrix], schedule: Schedule, ranks: int, threads: int, rows: float
     ) -> Self:
         """A rank has room for so many `rows` besides its shards."""
-        chunks = max(
-            min(int(schedule.total_chunks / ranks / (ROUNDS * ranks**0.5)), MOST_CHUNKS * threads), 1
-        )
+        rounds = min(ROUNDS_PER_RANK * ranks, ROUNDS_PER_ROOT * ranks**0.5)
+        chunks = max(min(int(schedule.total_chunks / ranks / rounds), MOST_CHUNKS * threads), 1)
         while chunks > 1 and sum(_needed_rows(matrix, chunks) for matrix in matrices) > rows:
             chunks = chunks * 7 // 8
         steps = min(MOST_STEPS, 1 << max(chunks // threads, 1).bit_length() - 1)

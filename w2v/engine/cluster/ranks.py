@@ -186,6 +186,7 @@ class Alarms:
     def abort(self, status: int) -> NoReturn:
         sys.stderr.flush()
         time.sleep(PRINT_SECONDS)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # MPI would add a message of its own
         _mpi().COMM_WORLD.Abort(status)
         os._exit(status)  # the standard promises only an attempt
 
@@ -227,7 +228,6 @@ def joined() -> Iterator[Ranks]:
 @cache
 def _mpi() -> Any:
     require_extra("mpi4py", "mpi", option("mpi", True), "mpi4py mpich")
-    os.environ.setdefault("MPIR_CVAR_SUPPRESS_ABORT_MESSAGE", "1")  # rank 0 has already said why
     try:
         from mpi4py import MPI
     except RuntimeError as error:

@@ -109,7 +109,7 @@ def merge(float[:, ::1] rows, const float[::1] corrections, float alpha, const u
     cdef int64_t i, d, later, total = places.shape[0], size = changes.shape[1], width = rows.shape[1]
     cdef float[:, ::1] scratch = zero_rows(ranks, width)
     cdef float[:, ::1] no_change = zero_rows(1, width)
-    cdef int64_t[::1] addresses = np.empty(ranks, np.int64)
+    cdef int64_t[::1] addresses = np.empty(ranks + 1, np.int64)
     cdef float **versions = <float **>&addresses[0]
     cdef const uint16_t *change
     cdef float *version
@@ -132,8 +132,12 @@ def merge(float[:, ::1] rows, const float[::1] corrections, float alpha, const u
                 continue
             row, version = &rows[places[i], 0], versions[0]
             if count > 1:
-                kernel.merge(version, &no_change[0, 0], versions, count, width,
+                # The rule lets two copies overshoot to the edge of stability, and a round's delay would push
+                # them over it. One more version, which has not changed, damps them as a third copy would.
+                versions[count] = &no_change[0, 0]
+                kernel.merge(version, &no_change[0, 0], versions, count + 1, width,
                              min(corrections[places[i]] * alpha, 1))
+                versions[count] = &scratch[0, 0] + count * width
             for d in range(size):
                 row[d] += version[d]
             count = 0

@@ -33,7 +33,7 @@ from w2v.parallel import thread_limit, usable_cores
 
 # Ranks merge in whatever order their threads finish, and the others need all the text or model in one place.
 REFUSED = ("deterministic", "continue_from", "resample", "hold_out")
-MOST_RAISE = {False: 1.5, True: 2.0}  # of the learning rate, for CBOW and for skip-gram
+RAISE = 1.4  # of the learning rate. On 8 ranks, skip-gram loses word similarity at 1, and analogies at 2
 
 
 @contextmanager
@@ -53,8 +53,8 @@ def leading(corpus: Corpus, options: dict[str, Any]) -> Iterator["Cluster | None
 
 
 def raised_alpha(settings: Settings, ranks: int) -> float:
-    """Merging damps the ranks' changes, and a higher rate makes up for it. A rate that is already high stays."""
-    factor = min(ranks**0.5, MOST_RAISE[settings.skipgram])
+    """Merging damps the ranks' changes, and a higher rate makes up for it. One already high stays."""
+    factor = RAISE if ranks > 1 else 1
     return max(settings.first_alpha, factor * min(settings.first_alpha, settings.usual_alpha))
 
 
