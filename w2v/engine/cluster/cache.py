@@ -23,6 +23,7 @@ from w2v.engine.replica import Replica
 from w2v.parallel import ordered_map
 
 BLOCK_ROWS = 1 << 14  # a millisecond of work, which is worth a thread
+LEAST_CHUNKS = 10  # for each rank: a shorter round counts as that long. At 0.3, 32 ranks diverged
 SPARE_ROOM = 1.25  # so that a cache seldom grows twice
 
 Places = NDArray[np.int32]
@@ -88,6 +89,8 @@ class Cache:
         Each rank has so many `chunks` in the round; infinitely many make the copies equal."""
         count = len(values) // self.ranks.count
         places = self._resident_places(count)
+        # Until the copies feel it, every rank corrects the same error, so more ranks must follow sooner.
+        chunks = max(chunks, LEAST_CHUNKS * self.ranks.count)
         shares = np.tile(takes(self.periods[:count] * chunks), self.ranks.count)
         _in_blocks(
             len(places), lambda block: wire.approach(self.rows, places[block], values[block], shares[block])

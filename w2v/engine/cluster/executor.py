@@ -62,7 +62,8 @@ class Sharded(Hogwild):
         """Every rank stops at the same chunk when any rank's `pause` is set."""
         rounds = list(self.timing.rounds(self.schedule, epoch.number, start))
         with self.ranks.channel() as channel, thread_pool(1) as pool, self.ranks.failing_on_all_threads():
-            self._spread_resident(self.timing.steps, math.inf)
+            if self.needs_refresh:  # like the threads' private rows, the copies last for the whole run
+                self._spread_resident(self.timing.steps, math.inf)
             coming, alpha_sum = self._own_part(epoch, rounds[0]), 0.0
             self._rehearse(coming)
             self._exchange(channel, alpha_sum)

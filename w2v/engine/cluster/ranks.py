@@ -5,6 +5,7 @@ operation and then sleeps between tests. A rank that fails tells the others, who
 """
 
 import atexit
+import math
 import os
 import pickle
 import signal
@@ -28,7 +29,9 @@ from w2v.io.system import STOP_SIGNALS
 if TYPE_CHECKING:
     from mpi4py import MPI
 
-# MPI moves data only while it is being tested. In the longest sleep, 10 Gbit/s fill a socket's 6 MB.
+# MPI moves data only while it is being tested, and only the time that a test takes shows whether it did.
+BUSY_FACTOR, BUSY_SECONDS = 3, 5e-6  # against the quickest test; copying a fragment takes longer
+IDLE_TESTS = 3
 SHORTEST_SLEEP, LONGEST_SLEEP = 20e-6, 5e-3
 SLEEP_SHARE = 0.125  # of the time waited so far, which is then the most that sleeping adds to it
 PRINT_SECONDS = 0.2  # for the launcher to pass on rank 0's last words, which an abort would cut off
@@ -49,6 +52,7 @@ class Ranks:
         self._world, self._alarms = world, alarms
         self.rank, self.count = world.Get_rank(), world.Get_size()
         self.machine: str = _mpi().Get_processor_name()
+        self._quickest_test = math.inf
         self.bytes_sent = 0  # to other ranks, by `exchange`, `deal` and `share`
 
     @property
@@ -63,11 +67,22 @@ class Ranks:
         world.Free()
 
     def wait(self, requests: Sequence["MPI.Request"]) -> None:
-        started, are_done = time.perf_counter(), _mpi().Request.Testall
-        while not are_done(requests):
-            self.check()
-            waited = time.perf_counter() - started
-            time.sleep(min(max(SLEEP_SHARE * waited, SHORTEST_SLEEP), LONGEST_SLEEP))
+        """Over TCP a test moves only one fragment, so it sleeps only once tests find nothing to do."""
+        are_done, last_moved, idle_tests = _mpi().Request.Testall, time.perf_counter(), 0
+        has_slept = False
+        while True:
+            started = time.perf_counter()
+            if are_done(requests):
+                return
+            now = time.perf_counter()
+            self._quickest_test = min(self._quickest_test, now - started)
+            if now - started > BUSY_FACTOR * self._quickest_test + BUSY_SECONDS and not has_slept:
+                last_moved, idle_tests = now, 0
+            idle_tests, has_slept = idle_tests + 1, False  # the first test after a sleep is slow anyway
+            if idle_tests > IDLE_TESTS:
+                self.check()
+                time.sleep(min(max(SLEEP_SHARE * (now - last_moved), SHORTEST_SLEEP), LONGEST_SLEEP))
+                idle_tests, has_slept = 0, True
 
     def check(self) -> None:
         """Raises the error of any rank that has failed. Long work should call it now and then."""

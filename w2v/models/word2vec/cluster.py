@@ -34,6 +34,7 @@ from w2v.parallel import thread_limit, usable_cores
 # Ranks merge in whatever order their threads finish, and the others need all the text or model in one place.
 REFUSED = ("deterministic", "continue_from", "resample", "hold_out")
 RAISE = 1.4  # of the learning rate. On 8 ranks, skip-gram loses word similarity at 1, and analogies at 2
+COMMON_VISITS, COMMON_SHARE = 100, 0.75  # about one visit in each round; and the share of the tokens
 
 
 @contextmanager
@@ -52,9 +53,13 @@ def leading(corpus: Corpus, options: dict[str, Any]) -> Iterator["Cluster | None
         member.leader.dismiss()
 
 
-def raised_alpha(settings: Settings, ranks: int) -> float:
-    """Merging damps the ranks' changes, and a higher rate makes up for it. One already high stays."""
-    factor = RAISE if ranks > 1 else 1
+def raised_alpha(settings: Settings, counts: Numbers, ranks: int) -> float:
+    """Merging damps the ranks' changes, and a higher rate makes up for it. One already high stays.
+
+    Ranks seldom meet in the row of a rare word, so a text made largely of those has nothing to make up for.
+    """
+    is_damped = counts[counts * settings.epochs >= COMMON_VISITS].sum() > COMMON_SHARE * counts.sum()
+    factor = RAISE if ranks > 1 and is_damped else 1
     return max(settings.first_alpha, factor * min(settings.first_alpha, settings.usual_alpha))
 
 
@@ -108,7 +113,8 @@ class Member:
 
     def make_model(self, settings: Settings) -> Model:
         self.settings = replace(
-            self._on_this_machine(settings), alpha=raised_alpha(settings, self.ranks.count)
+            self._on_this_machine(settings),
+            alpha=raised_alpha(settings, self.prepared.counts, self.ranks.count),
         )
         self.model = ShardedModel(self.prepared, self.settings, self.leader)
         return self.model
