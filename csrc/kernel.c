@@ -80,6 +80,20 @@ INLINE vec logistic(vec score, vec weight, float alpha, vec *loss) {
     return weight * choose(z > 0.0f, e * alpha, splat(alpha)) / (1.0f + e);
 }
 
+/* The ranking loss of scores[0] against each of the others: max(0, 1 - scores[0] + scores[i]). */
+static inline float hinge_steps(float *scores, int count, float alpha) {
+    float least = scores[0] - 1, loss = 0;
+    int violations = 0;
+    for (int i = 1; i < count; i++) {
+        float excess = scores[i] - least;
+        int violates = excess > 0;
+        loss += violates * excess, violations += violates;
+        scores[i] = violates * -alpha;
+    }
+    scores[0] = violations * alpha;
+    return loss;
+}
+
 /* Changes are added to memory, so a row that recurs gets all of them. */
 INLINE void update_strip(const w2v_batch *batch, int stride, int d, const int width) {
     float *const *output = batch->outputs, *const *coming = batch->coming;
@@ -398,6 +412,9 @@ static int first_above(const float *values, int start, int end, float least) {
     return start;
 }
 
+#include "dense.h"
+
 const w2v_kernel KERNEL = {
     TARGET_NAME, step_mean, step_each, fetch, pool, spread, fit, exchange, merge, squared_length, first_above,
+    dot, combine, drop, logistic_steps, hinge_steps,
 };

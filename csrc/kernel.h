@@ -78,6 +78,20 @@ typedef struct {
 
     /* The first i in [start, end) with values[i] > least, or else end. */
     int (*first_above)(const float *values, int start, int end, float least);
+
+    /* The rest take floats at any address, without padding. */
+    float (*dot)(const float *a, const float *b, int size);
+
+    /* row = kept * row + scale * other. The two must not overlap. */
+    void (*combine)(float *row, float kept, const float *other, float scale, int size);
+
+    /* Dropout: `values`, with a `share` of them zeroed and the rest scaled up. A seed always picks the same places. */
+    void (*drop)(float *kept, const float *values, int64_t count, float share, uint32_t seed);
+
+    /* The losses of the steps above, for scores that were computed elsewhere. Each replaces the scores by
+       -alpha times the loss's gradient, and returns the loss. The hinge ranks scores[0] above the others. */
+    float (*logistic_steps)(float *scores, const float *weights, int count, float alpha);
+    float (*hinge_steps)(float *scores, int count, float alpha);
 } w2v_kernel;
 
 /* Fills `found` with the kernels that this CPU can run, best first, and returns their number (1 to 3). */

@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, int64_t, uint32_t
 
 cdef extern from "kernel.h" nogil:
     enum:
@@ -39,6 +39,11 @@ cdef extern from "kernel.h" nogil:
                    float corrected) noexcept nogil
         float squared_length(const void *row, int size) noexcept nogil
         int first_above(const float *values, int start, int end, float least) noexcept nogil
+        float dot(const float *a, const float *b, int size) noexcept nogil
+        void combine(float *row, float kept, const float *other, float scale, int size) noexcept nogil
+        void drop(float *kept, const float *values, int64_t count, float share, uint32_t seed) noexcept nogil
+        float logistic_steps(float *scores, const float *weights, int count, float alpha) noexcept nogil
+        float hinge_steps(float *scores, int count, float alpha) noexcept nogil
 
     void prefetch "__builtin_prefetch"(const void *address)
 

@@ -1,0 +1,1 @@
+"""Neural language models: Bengio's feed-forward network, and Mikolov's recurrent one."""
