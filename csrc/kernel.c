@@ -136,16 +136,37 @@ static void update_inputs(const w2v_batch *batch, int size) {
     FOR_STRIPS(d, width, WIDEST, size, update_inputs_strip(batch, d, width));
 }
 
+/* From the partial sums, as the loop in `step_mean` does for the logistic loss. Returns the loss. */
+static float rank_examples(const w2v_batch *batch, float alpha) {
+    float *weights = batch->weights, *scores = batch->sums, loss = 0;
+    for (int at = 0; at < batch->output_count; at += LANES) store(scores + at, sum_each((const vec *)batch->sums + at));
+    for (int example = 0, at = 0, end = 0; example < batch->example_count; example++) {
+        for (end += batch->examples[example].output_count; at < end;) {
+            int count = end - at < W2V_RANKED ? end - at : W2V_RANKED;
+            loss += weights[at] * hinge_steps(scores + at, count, alpha * weights[at]);
+            for (; count; count--, at++) weights[at] = scores[at];
+        }
+    }
+    return loss;
+}
+
 static void step_mean(const w2v_batch *batch, int size, float alpha, float *total_loss) {
     int stride = (size + W2V_LINE - 1) / W2V_LINE * W2V_LINE;
     FOR_STRIPS(d, width, WIDEST, size, score_strip(batch, stride, d, width));
-    vec loss = load(total_loss);
-    store(batch->weights + batch->output_count, (vec){0});
-    for (int at = 0; at < batch->output_count; at += LANES) {
-        vec scores = sum_each((const vec *)batch->sums + at);
-        store(batch->weights + at, logistic(scores, load(batch->weights + at), alpha, &loss));
+    if (batch->offsets) {
+        for (int at = 0; at < batch->output_count; at++) batch->sums[at * LANES] += batch->offsets[at];
     }
-    store(total_loss, loss);
+    if (batch->ranks) {
+        *total_loss += rank_examples(batch, alpha);
+    } else {
+        vec loss = load(total_loss);
+        store(batch->weights + batch->output_count, (vec){0});
+        for (int at = 0; at < batch->output_count; at += LANES) {
+            vec scores = sum_each((const vec *)batch->sums + at);
+            store(batch->weights + at, logistic(scores, load(batch->weights + at), alpha, &loss));
+        }
+        store(total_loss, loss);
+    }
     if (batch->freezes_outputs) update_inputs(batch, size);
     else FOR_STRIPS(d, width, WIDEST_PAIR, size, update_strip(batch, stride, d, width));
 }
@@ -217,6 +238,20 @@ INLINE void logistic_block(block *b, const float *weights, float alpha, vec *los
     }
 }
 
+INLINE void offset_block(block *b, const float *offsets) {
+    for (int i = 0; i < b->inputs->count; i += 2) {
+        EACH(v, PAIR) b->table[i / 2 * PAIR + v] += load_eight_repeated(offsets + v * LANES % SLOTS);
+    }
+}
+
+_Static_assert((int)BLOCK == W2V_RANKED, "a block of the hinge loss must be one run");
+
+static float hinge_block(block *b, float weight, float alpha) {
+    float *scores = (float *)b->table, loss = 0;
+    for (int i = 0; i < b->inputs->count; i++) loss += hinge_steps(scores + i * SLOTS, b->count, alpha * weight);
+    return weight * loss;
+}
+
 /* Both updates in one pass. Changes are added to memory, so a row that recurs gets all of them. */
 INLINE void update_block(const block *b, float *const *outputs, const int n, int d, const int width,
                          const int is_damped) {
@@ -266,7 +301,15 @@ static void step_each(const w2v_batch *batch, int size, float alpha, float *tota
             last->inputs = list - 1, last->first = at, last->count = end - at < BLOCK ? end - at : BLOCK;
             WITH_CONSTANT(n, last->count, score_block(last, batch->outputs + at, n, size));
         }
-        for (block *b = blocks; b < last; b++) logistic_block(b, batch->weights + b->first, alpha, &loss);
+        if (batch->offsets) {
+            for (block *b = blocks; b < last; b++) offset_block(b, batch->offsets + b->first);
+        }
+        if (batch->ranks) {
+            for (block *b = blocks; b < last; b++)
+                loss += keep(lane_numbers() == 0, splat(hinge_block(b, batch->weights[b->first], alpha)));
+        } else {
+            for (block *b = blocks; b < last; b++) logistic_block(b, batch->weights + b->first, alpha, &loss);
+        }
         for (block *b = blocks; b < last; b++) {
             float *const *outputs = batch->outputs + b->first;
             if (b->inputs->is_damped)

@@ -7,6 +7,7 @@
 enum {
     W2V_LINE = 16,        /* floats in a cache line: training rows start on one, and are padded with zeros */
     W2V_MOST_INPUTS = 16, /* of one example of `step_each` */
+    W2V_RANKED = 6,       /* outputs in a run of the hinge loss: a target, and those that it must outscore */
 };
 
 /* One training example: input rows that are scored against output rows. */
@@ -28,6 +29,8 @@ typedef struct {
     float *means; /* scratch for `step_mean`: a row for each example */
     float *sums;  /* and a cache line for each output */
     int freezes_outputs; /* for inference: `step_mean` then only reads them */
+    float *offsets;      /* unless NULL, one to add to each output's score */
+    int ranks; /* the loss is the hinge, on runs of an example's outputs; each has the weight of its first */
 } w2v_batch;
 
 /* A GloVe cell asks for word . context + their biases = target. */
@@ -42,7 +45,7 @@ enum { W2V_BIAS, W2V_SQUARES, W2V_BIAS_SQUARES };
 typedef struct {
     const char *name;
 
-    /* One gradient step of logistic loss, in which the mean of an example's inputs meets each of its outputs.
+    /* One gradient step of the loss, in which the mean of an example's inputs meets each of its outputs.
        Every example is scored, and then all rows are updated in place. Each input gets the mean's whole change.
        The weighted losses are added into loss[0..W2V_LINE), and `weights` is overwritten. */
     void (*step_mean)(const w2v_batch *batch, int size, float alpha, float *loss);

@@ -4,6 +4,7 @@ cdef extern from "kernel.h" nogil:
     enum:
         LINE "W2V_LINE"
         MOST_INPUTS "W2V_MOST_INPUTS"
+        RANKED "W2V_RANKED"
 
     ctypedef struct Example "w2v_example":
         float **inputs
@@ -18,6 +19,8 @@ cdef extern from "kernel.h" nogil:
         int example_count, output_count, coming_count
         float *means
         float *sums
+        float *offsets
+        bint ranks
         bint freezes_outputs
 
     ctypedef struct Cell "w2v_cell":

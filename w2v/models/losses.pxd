@@ -9,6 +9,7 @@ cdef class Loss:
     cdef Arena arena
     cdef Replica replica
     cdef readonly int most_outputs
+    cdef bint has_offsets, ranks
 
     cdef void prepare(self, const int32_t *words, int count, uint64_t *random) noexcept nogil
     cdef void rehearse(self, int64_t examples) noexcept nogil

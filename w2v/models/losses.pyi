@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from w2v.arrays import Numbers
+from w2v.arrays import Floats, Numbers
 from w2v.engine.replica import Replica
 
 class Loss:
@@ -15,6 +15,28 @@ class NegativeSampling(Loss):
         negatives: int,
         reuse: int,
         most_words: int,
+    ) -> None: ...
+
+class NoiseContrastive(NegativeSampling):
+    def __init__(
+        self,
+        replica: Replica,
+        table: NDArray[np.uint32],
+        negatives: int,
+        reuse: int,
+        most_words: int,
+        offsets: Floats,
+    ) -> None: ...
+
+class Hinge(NegativeSampling):
+    def __init__(
+        self,
+        replica: Replica,
+        table: NDArray[np.uint32],
+        negatives: int,
+        reuse: int,
+        most_words: int,
+        weight: float,
     ) -> None: ...
 
 class HierarchicalSoftmax(Loss):

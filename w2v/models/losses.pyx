@@ -6,7 +6,7 @@ from libc.string cimport memcpy, memmove
 
 from w2v.engine.memory cimport Gap
 from w2v.engine.random cimport below, next_random
-from w2v.kernel cimport prefetch
+from w2v.kernel cimport RANKED, prefetch
 
 import numpy as np
 
@@ -33,7 +33,10 @@ cdef inline void expect(Batch *batch, float *row) noexcept nogil:
 
 
 cdef class Loss:
-    """`most_outputs` is the most rows that one call of `choose` may append, or expect."""
+    """`most_outputs` is the most rows that one call of `choose` may append, or expect.
+
+    A loss that `has_offsets` gives one with each output. One that `ranks` is the hinge, and not logistic.
+    """
 
     def __init__(self, Replica replica, int most_outputs):
         self.arena, self.replica, self.most_outputs = Arena(), replica, most_outputs
@@ -48,7 +51,6 @@ cdef class Loss:
         """Appends the outputs by which one example predicts words[target]. words[coming] will be a target soon."""
 
 
-@cython.final
 cdef class NegativeSampling(Loss):
     """The target has the label 1. Random words have the label 0, and `reuse` examples in a row share them."""
 
@@ -97,7 +99,7 @@ cdef class NegativeSampling(Loss):
             self.first, self.uses = self.first + self.negatives, 0
 
     cdef void draw(self) noexcept nogil:
-        """Drops the draws that are spent, and appends new ones, by the alias method."""
+        """By the alias method."""
         cdef int32_t words[DRAWS]
         cdef uint32_t coins[DRAWS]
         cdef const uint32_t *table = &self.table[0, 0]
@@ -111,12 +113,75 @@ cdef class NegativeSampling(Loss):
         for i in range(DRAWS):
             is_kept, alias = coins[i] < table[2 * <int64_t>words[i]], table[2 * <int64_t>words[i] + 1]
             words[i] = alias ^ ((alias ^ words[i]) & -is_kept)  # a branch here could not be predicted
+        self.random = random
+        self.keep_draws(words)
+
+    cdef void keep_draws(self, const int32_t *words) noexcept nogil:
+        """Drops the draws that are spent, and appends these."""
         self.drawn -= self.first
         memmove(self.drawn_rows, self.drawn_rows + self.first, self.drawn * sizeof(float *))
         self.first = 0
         self.replica.locate(words, DRAWS, self.drawn_rows + self.drawn)
         self.drawn += DRAWS
-        self.random = random
+
+
+@cython.final
+cdef class NoiseContrastive(NegativeSampling):
+    """Negative sampling, with an offset on each word's score: see nce.py."""
+
+    cdef const float[::1] offsets
+    cdef float *target_offsets
+    cdef float *drawn_offsets
+
+    def __init__(self, Replica replica, table, int negatives, int reuse, int most_words, offsets):
+        super().__init__(replica, table, negatives, reuse, most_words)
+        self.has_offsets, self.offsets = True, offsets
+        self.target_offsets = <float *>self.arena.allocate(most_words, sizeof(float))
+        self.drawn_offsets = <float *>self.arena.allocate(SETS_AHEAD * negatives + DRAWS, sizeof(float))
+
+    cdef void prepare(self, const int32_t *words, int count, uint64_t *random) noexcept nogil:
+        cdef int i
+        NegativeSampling.prepare(self, words, count, random)
+        for i in range(count):
+            self.target_offsets[i] = self.offsets[words[i]]
+
+    cdef void choose(self, Batch *batch, int target, int coming) noexcept nogil:
+        cdef float *offsets = batch.offsets + batch.output_count
+        NegativeSampling.choose(self, batch, target, coming)
+        cdef int used = self.first if self.uses else self.first - self.negatives  # it may have moved on
+        offsets[0] = self.target_offsets[target]
+        memcpy(offsets + 1, self.drawn_offsets + used, self.negatives * sizeof(float))
+
+    cdef void keep_draws(self, const int32_t *words) noexcept nogil:
+        cdef int i, unspent = self.drawn - self.first
+        memmove(self.drawn_offsets, self.drawn_offsets + self.first, unspent * sizeof(float))
+        for i in range(DRAWS):
+            self.drawn_offsets[unspent + i] = self.offsets[words[i]]
+        NegativeSampling.keep_draws(self, words)
+
+
+@cython.final
+cdef class Hinge(NegativeSampling):
+    """The target should outscore each random word by 1, and each shortfall counts `weight` times."""
+
+    cdef float weight
+
+    def __init__(self, Replica replica, table, int negatives, int reuse, int most_words, float weight):
+        super().__init__(replica, table, negatives, reuse, most_words)
+        self.ranks, self.weight = True, weight
+        self.most_outputs += (negatives - 1) // (RANKED - 1)
+
+    cdef void choose(self, Batch *batch, int target, int coming) noexcept nogil:
+        """The kernel ranks short runs, so the negatives are spread out to put the target before each run."""
+        cdef float **outputs = batch.outputs + batch.output_count
+        cdef float *weights = batch.weights + batch.output_count
+        cdef int at
+        NegativeSampling.choose(self, batch, target, coming)
+        for at in range(self.most_outputs - 1, RANKED - 1, -1):
+            outputs[at] = outputs[at - at // RANKED] if at % RANKED else outputs[0]
+        for at in range(self.most_outputs):
+            weights[at] = self.weight
+        batch.output_count += self.most_outputs - 1 - self.negatives
 
 
 @cython.final

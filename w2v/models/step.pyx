@@ -18,6 +18,8 @@ cdef class Step:
         self.addresses = <void **>self.arena.allocate(len(losses), sizeof(void *))
         for at, loss in enumerate(losses):
             self.addresses[at] = <void *><Loss?>loss
+            if len(losses) > 1 and ((<Loss>loss).ranks or (<Loss>loss).has_offsets):
+                raise ValueError("a loss that ranks or has offsets must be alone in its step")
         outputs = examples * (1 + sum([loss.most_outputs for loss in losses])) + LINE
         self.batch.examples = <Example *>self.arena.allocate(examples, sizeof(Example))
         self.batch.outputs = <float **>self.arena.allocate(outputs, sizeof(float *))
@@ -25,6 +27,10 @@ cdef class Step:
         self.batch.weights = <float *>self.arena.allocate(outputs, sizeof(float))
         self.batch.sums = <float *>self.arena.allocate(outputs * LINE, sizeof(float))
         self.batch.means = <float *>self.arena.allocate(examples * (size + LINE), sizeof(float))
+        cdef Loss first = losses[0]
+        self.batch.ranks = first.ranks
+        if first.has_offsets:
+            self.batch.offsets = <float *>self.arena.allocate(outputs, sizeof(float))
 
     cdef void start(self, const int32_t *words, int count, float alpha, uint64_t *random) noexcept nogil:
         """Begins a chunk. The targets of its examples are places in `words`."""

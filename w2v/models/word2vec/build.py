@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from w2v.engine.merging import SharedMatrix
 from w2v.engine.schedule import Schedule
 from w2v.engine.worker import Worker
 from w2v.models.loss_tables import alias_table, huffman_paths
-from w2v.models.losses import HierarchicalSoftmax, Loss, NegativeSampling
+from w2v.models.losses import HierarchicalSoftmax, Hinge, Loss, NegativeSampling, NoiseContrastive
+from w2v.models.nce import nce_offsets
 from w2v.models.step import Step
 from w2v.models.word2vec.inputs import Inputs
 from w2v.models.word2vec.model import Model
@@ -92,9 +94,13 @@ def _negative_sampling(model: Model, sampling: Sampling, visits: Doubles) -> Mak
     draws = sampling.noise * (visits.sum() * negatives / reuse)
     # A negative that has been fetched once is then updated by every prediction of those windows.
     outputs = SharedMatrix(model.outputs, visits + draws, _predictions(model.settings, sampling) * reuse)
-    return lambda replicate, most_words: NegativeSampling(
-        replicate(outputs), table, negatives, reuse, most_words
-    )
+    loss: Callable[..., Loss] = NegativeSampling
+    if model.settings.loss == "nce":
+        frequencies = sampling.survivors / sampling.survivors.sum()
+        loss = partial(NoiseContrastive, offsets=nce_offsets(frequencies, sampling.noise, negatives))
+    elif model.settings.loss == "hinge":
+        loss = partial(Hinge, weight=1 / negatives)  # the mean, as in a language model
+    return lambda replicate, most_words: loss(replicate(outputs), table, negatives, reuse, most_words)
 
 
 def _strands(settings: Settings) -> int:
