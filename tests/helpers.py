@@ -17,10 +17,17 @@ ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "data" / "sample.txt.xz"
 BIN = Path(sys.executable).parent
 
+LOSSES = {
+    "ns": {},
+    "hs": {"hs": True, "negative": 0},
+    "both": {"hs": True},
+    "nce": {"loss": "nce"},
+    "hinge": {"loss": "hinge", "negative": 7},  # more than one run of the kernel
+}
 MODES = {
     f"{architecture}-{loss}": {"skipgram": architecture == "skipgram", **options}
     for architecture in ("cbow", "skipgram")
-    for loss, options in {"ns": {}, "hs": {"hs": True, "negative": 0}, "both": {"hs": True}}.items()
+    for loss, options in LOSSES.items()
 }
 
 

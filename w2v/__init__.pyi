@@ -21,6 +21,8 @@ from w2v.events import Progress
 from w2v.io.inputs import PathLike
 from w2v.models.document_models import load_document_model as load_document_model
 from w2v.models.lda.train import Topics as Topics
+from w2v.models.lm.model import LanguageModel as LanguageModel
+from w2v.models.lm.model import load_language_model as load_language_model
 from w2v.models.word2vec.settings import Settings as Settings
 from w2v.phrases.table import Phrases as Phrases
 from w2v.plotting.drawing import plot as plot
@@ -54,6 +56,7 @@ __all__ = [
     "DocumentModel",
     "Hit",
     "InputError",
+    "LanguageModel",
     "Neighbour",
     "Neighbours",
     "OutputError",
@@ -82,8 +85,10 @@ __all__ = [
     "find_phrases",
     "glove",
     "lda",
+    "lm",
     "load",
     "load_document_model",
+    "load_language_model",
     "lsa",
     "plot",
     "plot_change",
@@ -125,6 +130,7 @@ def train(
     skipgram: bool = False,
     negative: int = 5,
     hs: bool = False,
+    loss: str = "negative",
     sample: float = 0.001,
     alpha: float | None = ...,
     epochs: int = ...,
@@ -363,6 +369,53 @@ def distill(
     """A vector for each word of the corpus, or of `words`, from a Hugging Face model or a folder with one.
 
     With `each_use`, there is a vector for each use of that word instead.
+    """
+
+def lm(
+    corpus: Corpus,
+    output: PathLike | None = None,
+    *,
+    format: str | None = None,
+    save_vocab: PathLike | None = None,
+    progress: Progress = ...,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    lowercase: bool = False,
+    strip_punctuation: bool = False,
+    segment: bool = False,
+    language: str | None = None,
+    input_format: str | None = ...,
+    field: str | Iterable[str] = ...,
+    id_field: str | None = ...,
+    no_header: bool = False,
+    group_by: str | None = None,
+    order_by: str | None = ...,
+    time_format: str | None = ...,
+    min_count: int = 5,
+    threads: int = ...,
+    temp_dir: PathLike | None = ...,
+    max_vocab: int | None = None,
+    seed: int = 1,
+    size: int = 200,
+    model: str = "recurrent",
+    loss: str = "nce",
+    epochs: int = 15,
+    hidden: int | None = ...,
+    window: int = 4,
+    tied: bool = True,
+    negative: int = 64,
+    bptt: int = 16,
+    dropout: float = 0.2,
+    alpha: float = 0.003,
+    checkpoint: PathLike | None = None,
+    checkpoint_every: float = 600.0,
+    resume: bool = False,
+    valid: PathLike | None = None,
+    save_model: PathLike | None = None,
+) -> Vectors:
+    """Trains a neural language model on anything that `train` reads, and returns its input embeddings.
+
+    `save_model` keeps the whole network, for `load_language_model`.
     """
 
 def find_phrases(

@@ -14,6 +14,7 @@ INPUTS = {  # each is made when a job first names it
     "lines.txt": "head -n 100000 corpus.txt > lines.txt",
     "questions.txt": f"cp '{Path(__file__).parents[2]}/data/questions-words.txt' questions.txt",
     "tiny.bin": "w2v train tiny.txt -o tiny.bin",
+    "tiny.npz": "w2v lm tiny.txt --save-model tiny.npz --iter 1",
     "corpus.bin": "w2v train corpus.txt -o corpus.bin",
     "corpus.vec": "w2v convert corpus.bin corpus.vec",
     "other.bin": "w2v train other.txt -o other.bin",
@@ -223,6 +224,16 @@ JOBS = [
         "`distill`, tiny",
         f"distill {ENCODER} tiny.txt -o ours.bin -threads 2",
         f"w2v.distill('{ENCODER}', 'tiny.txt', 'ours.bin', threads=2)",
+    ),
+    Job(
+        "`lm`, tiny",
+        "lm tiny.txt --save-model ours.npz -threads 2",
+        "w2v.lm('tiny.txt', save_model='ours.npz', threads=2)",
+    ),
+    Job(
+        "`score`, tiny",
+        "score tiny.npz tiny.txt > /dev/null",
+        "w2v.load_language_model('tiny.npz').score(open('tiny.txt'))",
     ),
     Job("`lda`, tiny", "lda tiny.txt -threads 2 > /dev/null", "w2v.lda('tiny.txt', threads=2)"),
     Job(

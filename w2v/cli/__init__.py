@@ -12,6 +12,7 @@ from w2v.cli.group import Group
 
 COMMANDS = {
     "Learn vectors from text": ["train", "glove", "lsa", "doc2vec", "lda", "distill", "phrases"],
+    "Model language": ["lm", "score"],
     "Use vectors": ["distance", "analogy", "embed", "search", "recommend", "translate", "plot"],
     "Evaluate vectors": ["compute-accuracy", "similarity"],
     "Study corpora": ["compare", "bias"],

@@ -37,6 +37,12 @@ class Settings(ModelOptions):
     hs: bool = setting(
         False, "Use hierarchical softmax, beside any negative samples.", c_name="hs", inherited=True
     )
+    loss: str = setting(
+        "negative",
+        "What the negative samples are for: negative sampling, noise-contrastive estimation, or a ranking.",
+        choices=("negative", "nce", "hinge"),
+        inherited=True,
+    )
     sample: float = setting(
         1e-3,
         "Subsample words that make up more than this share of the text; 0 keeps all.",
@@ -166,6 +172,10 @@ class Settings(ModelOptions):
             )
         if self.init_vectors is not None and self.continue_from is not None:
             raise SettingError(f"start from either {option('init_vectors')} or {option('continue_from')}")
+        if self.loss != "negative" and (self.hs or not self.negative):
+            raise SettingError(
+                f"{option('loss', self.loss)} needs negative samples, and no {option('hs', True)}"
+            )
         if not (self.negative or self.hs):
             raise SettingError(
                 f"with {option('negative', 0)} there is nothing to learn from; "
