@@ -5,7 +5,6 @@ operation and then sleeps between tests. A rank that fails tells the others, who
 """
 
 import atexit
-import math
 import os
 import pickle
 import signal
@@ -29,9 +28,8 @@ from w2v.io.system import STOP_SIGNALS
 if TYPE_CHECKING:
     from mpi4py import MPI
 
-# MPI moves data only while it is being tested, and only the time that a test takes shows whether it did.
-BUSY_FACTOR, BUSY_SECONDS = 3, 5e-6  # against the quickest test; copying a fragment takes longer
-IDLE_TESTS = 3
+# MPI moves data only while it is being tested. Over TCP one test moves about 64 KB, and some find nothing.
+BYTES_PER_TEST, BULK_BYTES = 1 << 14, 1 << 18
 SHORTEST_SLEEP, LONGEST_SLEEP = 20e-6, 5e-3
 SLEEP_SHARE = 0.125  # of the time waited so far, which is then the most that sleeping adds to it
 PRINT_SECONDS = 0.2  # for the launcher to pass on rank 0's last words, which an abort would cut off
@@ -52,7 +50,6 @@ class Ranks:
         self._world, self._alarms = world, alarms
         self.rank, self.count = world.Get_rank(), world.Get_size()
         self.machine: str = _mpi().Get_processor_name()
-        self._quickest_test = math.inf
         self.bytes_sent = 0  # to other ranks, by `exchange`, `deal` and `share`
 
     @property
@@ -66,23 +63,19 @@ class Ranks:
         yield Ranks(world, self._alarms)
         world.Free()
 
-    def wait(self, requests: Sequence["MPI.Request"]) -> None:
-        """Over TCP a test moves only one fragment, so it sleeps only once tests find nothing to do."""
-        are_done, last_moved, idle_tests = _mpi().Request.Testall, time.perf_counter(), 0
-        has_slept = False
-        while True:
-            started = time.perf_counter()
-            if are_done(requests):
-                return
-            now = time.perf_counter()
-            self._quickest_test = min(self._quickest_test, now - started)
-            if now - started > BUSY_FACTOR * self._quickest_test + BUSY_SECONDS and not has_slept:
-                last_moved, idle_tests = now, 0
-            idle_tests, has_slept = idle_tests + 1, False  # the first test after a sleep is slow anyway
-            if idle_tests > IDLE_TESTS:
-                self.check()
-                time.sleep(min(max(SLEEP_SHARE * (now - last_moved), SHORTEST_SLEEP), LONGEST_SLEEP))
-                idle_tests, has_slept = 0, True
+    def wait(self, requests: Sequence["MPI.Request"], size: int = 0) -> None:
+        """It tests often for as long as `size` bytes may take, and then ever less often."""
+        are_done, quick_tests, since = _mpi().Request.Testall, size // BYTES_PER_TEST, time.perf_counter()
+        while not are_done(requests):
+            self.check()
+            if quick_tests:
+                quick_tests, since = quick_tests - 1, time.perf_counter()
+            time.sleep(min(max(SLEEP_SHARE * (time.perf_counter() - since), SHORTEST_SLEEP), LONGEST_SLEEP))
+
+    def _meet(self, size: int = BULK_BYTES) -> None:
+        """Before a large transfer, so that its quick tests are not spent on a rank that is late."""
+        if size >= BULK_BYTES:
+            self._finish(self._world.Ibarrier())
 
     def check(self) -> None:
         """Raises the error of any rank that has failed. Long work should call it now and then."""
@@ -97,22 +90,24 @@ class Ranks:
         arrived = np.empty((coming.sum(), *rows.shape[1:]), rows.dtype)
         row_bytes = rows.itemsize * int(np.prod(rows.shape[1:]))
         row = _row_type(row_bytes)
-        sending = [np.ascontiguousarray(rows), counts.tolist(), row]
-        self._finish(self._world.Ialltoallv(sending, [arrived, coming.tolist(), row]), sending, arrived)
+        sending: list[Any] = [np.ascontiguousarray(rows), counts.tolist(), row]
+        self._meet()
+        self._finish(self._world.Ialltoallv(sending, [arrived, coming.tolist(), row]), sending[0], arrived)
         self.bytes_sent += row_bytes * int(counts.sum() - counts[self.rank])
         return arrived, coming
 
     def deal(self, arrays: Sequence[Array]) -> list[Array]:
         """`exchange` for several arrays at once, each of which has as many rows for every rank."""
         arrived = [np.empty_like(array) for array in arrays]
-        self._finish(*map(self._world.Ialltoall, arrays, arrived), arrays, arrived)
+        self._meet(sum(array.nbytes for array in arrived))
+        self._finish(*map(self._world.Ialltoall, arrays, arrived), *arrays, *arrived)
         self.bytes_sent += sum(array.nbytes for array in arrays) // self.count * (self.count - 1)
         return arrived
 
     def share(self, arrays: Sequence[Array]) -> list[Array]:
         """For each array, the rows of all the ranks, which have as many each."""
         arrived = [np.empty((self.count * len(array), *array.shape[1:]), array.dtype) for array in arrays]
-        self._finish(*map(self._world.Iallgather, arrays, arrived), arrays, arrived)
+        self._finish(*map(self._world.Iallgather, arrays, arrived), *arrays, *arrived)
         self.bytes_sent += sum(array.nbytes for array in arrays) * (self.count - 1)
         return arrived
 
@@ -155,8 +150,9 @@ class Ranks:
 
     def _finish(self, *requests_and_buffers: Any) -> None:
         """After a failure MPI may still use the buffers, so they must outlive the call."""
+        size = sum(each.nbytes for each in requests_and_buffers if isinstance(each, np.ndarray))
         try:
-            self.wait([each for each in requests_and_buffers if isinstance(each, _mpi().Request)])
+            self.wait([each for each in requests_and_buffers if not isinstance(each, np.ndarray)], size)
         except BaseException:
             self._alarms.abandoned += requests_and_buffers
             raise
