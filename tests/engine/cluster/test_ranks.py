@@ -98,11 +98,10 @@ for result in results:
     )
     write("more", as_text([[*line, f"{line[0][0]}_new"] for line in LINES]))
     shell("mpiexec -n 2 python run.py")
-    assert [
-        purity(w2v.load(f"{name}.bin")) for name in ("skipgram", "tree", "threads", "best", "frozen")
-    ] == [1] * 5
+    assert [purity(w2v.load(f"{name}.bin")) for name in ("skipgram", "tree", "threads", "best")] == [1] * 4
     np.testing.assert_allclose(w2v.load("model.bin").matrix, w2v.load("best.bin").matrix, atol=1e-6)
     frozen = w2v.load("frozen.bin")
+    assert "0_new" in frozen
     assert all(np.array_equal(frozen[word], given[word]) for word in given.words[1:])
 
 

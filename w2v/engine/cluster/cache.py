@@ -8,7 +8,7 @@ that need it.
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -91,7 +91,7 @@ class Cache:
         places = self._resident_places(count)
         # Until the copies feel it, every rank corrects the same error, so more ranks must follow sooner.
         chunks = max(chunks, LEAST_CHUNKS * self.ranks.count)
-        shares = np.tile(takes(self.periods[:count] * chunks), self.ranks.count)
+        shares = np.tile(takes(cast(Numbers, self.periods[:count] * chunks)), self.ranks.count)
         _in_blocks(
             len(places), lambda block: wire.approach(self.rows, places[block], values[block], shares[block])
         )
