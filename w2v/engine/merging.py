@@ -68,4 +68,4 @@ class SharedMatrix:
 
 def takes(periods: Numbers) -> Floats:
     """How far a private row moves towards the shared one at a merge, for these chunks between merges."""
-    return np.minimum(TAKE * periods, 1).astype(np.float32)
+    return np.asarray(np.minimum(TAKE * periods, 1), np.float32)

@@ -156,3 +156,11 @@ def test_one_short_line_trains(seed):
         w2v.train(line, min_count=1, threads=4, seed=seed, alpha=a).matrix for a in (0.05, 1e-9)
     )
     assert (trained != untrained)[1:].any(axis=1).all()
+
+
+def test_a_given_vocabulary_without_use_or_counts():
+    Path("absent").write_text("zz 10\nyy 9\n")
+    with pytest.raises(w2v.InputError, match="no line has two kept words"):
+        w2v.train(LINES, read_vocab="absent")
+    Path("zeros").write_text("".join(f"{word} 0\n" for word in sorted(set(np.ravel(LINES)))))
+    assert purity(w2v.train(LINES, read_vocab="zeros", keep_words=set(np.ravel(LINES)), size=16)) == 1

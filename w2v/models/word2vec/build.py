@@ -8,7 +8,7 @@ import numpy as np
 
 from w2v.arrays import Doubles
 from w2v.corpus.prepare import Prepared
-from w2v.engine.executors import MakeWorker, Replicate
+from w2v.engine.executors import Deterministic, MakeWorker, Replicate
 from w2v.engine.merging import SharedMatrix
 from w2v.engine.schedule import Schedule
 from w2v.engine.worker import Worker
@@ -32,7 +32,9 @@ MakeLoss = Callable[[Replicate, int], Loss]
 
 def build(model: Model, corpus: Prepared) -> tuple[Schedule, MakeWorker]:
     settings, sampling = model.settings, Sampling.of(corpus, model.settings)
-    schedule = Schedule(corpus.ids.length, settings.epochs, safe_alpha(settings, sampling), settings.seed)
+    alpha = safe_alpha(settings, sampling)
+    longest = Deterministic.longest_round(settings.threads) if settings.deterministic else corpus.ids.length
+    schedule = Schedule(corpus.ids.length, settings.epochs, alpha, settings.seed, longest_chunk=longest)
     visits = sampling.survivors / schedule.chunk_count  # each word's tokens in a chunk
     examples = _examples_per_step(settings)
     make_inputs = _inputs(model, sampling, visits, examples, schedule.alpha)

@@ -29,9 +29,8 @@ def preset_options(
 
     dropped = {*given, *(inherited.keys() & {"size", "subwords", *SUBWORD_SETTINGS})}
     chosen = inherited | given
-    becomes_skipgram = chosen.get("skipgram") and "skipgram" not in options
     is_warm = chosen.get("continue_from") or chosen.get("init_vectors")
-    if becomes_skipgram or chosen.get("hs") or is_warm:  # these need a lower rate
+    if chosen.get("skipgram") or chosen.get("hs") or is_warm:  # these need a lower rate
         dropped |= {"alpha"}
     if chosen.get("negative") == 0:
         dropped |= {"negative", "add_context"}

@@ -46,7 +46,11 @@ class Request:
         if not self.preset and "epochs" not in self.given:
             if self.resumed:
                 fitted["epochs"] = self.resumed.settings["epochs"]
-            elif corpus and not (settings.continue_from or settings.init_vectors):
+            elif (
+                corpus
+                and corpus.has_neighbour.any()
+                and not (settings.continue_from or settings.init_vectors)
+            ):
                 fitted["epochs"] = max(settings.epochs, _needed_epochs(corpus, settings))
         if self.resumed and self.resumed.release != __version__:  # presets may have been tuned anew since
             fitted = {name: self.resumed.settings.get(name, value) for name, value in fitted.items()}

@@ -31,7 +31,9 @@ class Sampling:
 
     @classmethod
     def of(cls, corpus: Prepared, settings: Settings) -> Self:
-        counts = corpus.counts if settings.read_vocab is None else np.append(0, corpus.vocabulary.counts[1:])
+        counts = corpus.counts
+        if settings.read_vocab is not None and corpus.vocabulary.counts[1:].any():
+            counts = np.append(0, corpus.vocabulary.counts[1:])
         keep = keep_probabilities(counts, settings.sample)
         survivors = corpus.counts * keep
         looks_left, looks_right = settings.direction != "right", settings.direction != "left"

@@ -231,10 +231,8 @@ def _learn(model: Model, job: Job, executor: type[Executor], progress: Progress)
             saver=saver,
         )
     if not any(epoch.loss for epoch in end.history):
-        raise InputError(
-            f"the text gave nothing to learn from ({job.corpus.describe()}); "
-            f"add text, or use {option('sample', 0)}"
-        )
+        remedy = f"add text, or use {option('sample', 0)}" if settings.sample else "add text"
+        raise InputError(f"the text gave nothing to learn from ({job.corpus.describe()}); {remedy}")
     if not model.is_finite():
         raise DivergedError(f"training diverged: values are not finite; lower {option('alpha')}")
 
