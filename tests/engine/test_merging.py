@@ -39,6 +39,7 @@ def test_many_workers_learn_as_one_does(zipf_topics, mode, sample):
 
 def test_the_simulation_exposes_undamped_merging(zipf_topics, monkeypatch):
     monkeypatch.setattr("w2v.engine.merging.CURVATURE", 0)
+    monkeypatch.setattr("w2v.engine.merging.TAKE", 1)
     with pytest.raises(w2v.DivergedError):
         final_loss(zipf_topics, eager(InTurn), threads=32, sample=0, skipgram=True)
 

@@ -5,6 +5,7 @@ import pytest
 
 import w2v
 from helpers import SAMPLE, as_text, shell, topic_lines, write
+from w2v.engine.executors import InTurn
 from w2v.models.word2vec.presets import PRESETS, preset_options
 
 LINES = topic_lines(lines=500)
@@ -48,7 +49,13 @@ def test_longer_texts_get_fewer_epochs():
 
 def test_fast_beats_the_defaults_on_the_sample():
     fast, usual = w2v.train(SAMPLE, threads=1, preset="fast"), w2v.train(SAMPLE, threads=1, epochs=5)
-    assert w2v.compute_accuracy(fast).semantic.accuracy > w2v.compute_accuracy(usual).semantic.accuracy
+    assert w2v.compute_accuracy(fast).total.accuracy > w2v.compute_accuracy(usual).total.accuracy
+
+
+@pytest.mark.heavy
+def test_best_keeps_the_meaning_of_a_small_text_on_several_workers():
+    best = w2v.train(SAMPLE, preset="best", threads=2, executor=InTurn)
+    assert w2v.compute_accuracy(best).semantic.accuracy > 12  # seeds move it by a point or two
 
 
 def test_a_preset_resumes():

@@ -65,7 +65,7 @@ def loss_limit(model: Model) -> float:
 
 
 def _examples_per_step(settings: Settings) -> int:
-    """Enough to hide the latency of the sigmoid. With more, their rows no longer fit the first-level cache."""
+    """Enough to hide the latency of the sigmoid. With more, their rows outgrow the first-level cache."""
     return 2 if settings.skipgram else 4
 
 
