@@ -28,7 +28,9 @@ def safe_alpha(settings: Settings, sampling: Sampling) -> float:
     shares = sampling.survivors / sampling.survivors.sum()
     inputs = 1 + sampling.contexts * np.sum(shares**2)
     outputs = 1 + settings.negative * np.sum(sampling.noise**2)
-    return settings.first_alpha * min(1, SAFE_REPEATS / float(inputs * outputs))
+    # The hinge's steps do not shrink near its optimum. With four words, it needed a third of the repeats.
+    safe_repeats = SAFE_REPEATS / 3 if settings.loss == "hinge" else SAFE_REPEATS
+    return settings.first_alpha * min(1, safe_repeats / float(inputs * outputs))
 
 
 class InputRates(NamedTuple):
