@@ -137,7 +137,7 @@ class LanguageModel:
         numbers = self.vocabulary.words.find_all(words).astype(np.int64)
         numbers[numbers < 0] = self._unknown
         numbers[0] = 0
-        return np.asarray(numbers[tokens[tokens != words.find(END_OF_LINE)]])
+        return np.asarray(np.asarray(numbers[tokens[tokens != words.find(END_OF_LINE)]]))
 
     def _score(self, ids: Numbers) -> Scores:
         values = np.empty(len(ids))
