@@ -54,7 +54,10 @@ def test_a_limit_of_one_starts_no_thread(container):
 
 def test_overlapping_calls_restore_the_hosts_blas(container):
     def blas_threads():
-        return {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
+        """Of NumPy's kind. Other tests may have loaded one with a setting for each thread."""
+        return {
+            each["num_threads"] for each in threadpool_info() if each.get("threading_layer") == "pthreads"
+        }
 
     entered, may_leave = threading.Event(), threading.Event()
 

@@ -108,12 +108,13 @@ def test_the_command_answers_what_it_can(command):
 
 def test_the_prompt_shows_the_start_of_each_document(command):
     ours, theirs = pty.openpty()
-    os.write(ours, b"unknown\ncat\n\x04")
+    os.write(ours, b"unknown\ncat\n")
     arguments = [BIN / "w2v", *command.split()[1:]]
     with subprocess.Popen(arguments, stdin=theirs, stdout=theirs, stderr=subprocess.DEVNULL) as process:
         shown = b""
         try:
-            while b"dog" not in shown and select.select([ours], [], [], 60)[0]:
+            # Ctrl-D waits for the next prompt, since a terminal that is changing its mode may drop it.
+            while b"> " not in shown.partition(b"dog")[2] and select.select([ours], [], [], 60)[0]:
                 shown += os.read(ours, 1000)
             os.write(ours, b"\x04")
             assert process.wait(60) == 0

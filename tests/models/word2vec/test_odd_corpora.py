@@ -28,7 +28,9 @@ def a_duplicated_line(random, lines, length):
 
 
 def a_run_of_a_real_word(random, lines, length):
-    return [*lines, [lines[0][0]] * (length // 100)]
+    """That word has a second use now, so it loses its group's name, and only the others are judged."""
+    renamed = [["twofold" if word == lines[0][0] else word for word in line] for line in lines]
+    return [*renamed, ["twofold"] * (length // 10)]
 
 
 @pytest.mark.parametrize("recipe", RECIPES)

@@ -55,7 +55,8 @@ def test_fast_beats_the_defaults_on_the_sample():
 @pytest.mark.heavy
 def test_best_keeps_the_meaning_of_a_small_text_on_several_workers():
     best = w2v.train(SAMPLE, preset="best", threads=2, executor=InTurn)
-    assert w2v.compute_accuracy(best).semantic.accuracy > 12  # seeds move it by a point or two
+    known = w2v.Vectors(best.words, best.matrix)  # so the questions are those that other models are asked
+    assert w2v.compute_accuracy(known).semantic.accuracy > 12  # seeds move it by a point or two
 
 
 def test_a_preset_resumes():

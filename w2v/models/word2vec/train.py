@@ -147,6 +147,7 @@ def _opened(
         if resumed:
             resumed.check_model(MODEL_NAME)
             resumed.check_settings(settings)
+        outputs = _outputs(output, run, settings)
         text, rare = cluster.text(settings, run) if cluster else Text(corpus, settings), None
 
         def choose_words(found: Vocabulary) -> Vocabulary:
@@ -157,7 +158,7 @@ def _opened(
             return vocabulary
 
         inputs = [*text.files, settings.read_vocab, settings.init_vectors, settings.continue_from, run.eval]
-        with committing(_outputs(output, run, settings), inputs), scratch_file(settings.temp_dir) as file:
+        with committing(outputs, inputs), scratch_file(settings.temp_dir) as file:
             questions = (
                 None if run.eval is None else read_questions(run.eval, settings.encoding, settings.errors)
             )
