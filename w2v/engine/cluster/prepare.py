@@ -15,6 +15,7 @@ from w2v.corpus.text import Text
 from w2v.corpus.vocabulary import Vocabulary
 from w2v.engine.cluster.dealing import SpreadIds, joined_checksum
 from w2v.engine.cluster.ranks import Ranks
+from w2v.errors import W2VWarning
 from w2v.events import Counted, Event, Progress, Reading
 from w2v.words import END_OF_LINE, Words, line_spans
 
@@ -44,9 +45,9 @@ def prepare_shares(
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         found, part = parse(text, files[0], report)
-    messages = [(each.category, str(each.message)) for each in caught]
-    for category, message in dict.fromkeys(chain.from_iterable(ranks.gather(messages))):
-        warnings.warn(message, category, stacklevel=2)
+    messages = [(issubclass(each.category, W2VWarning), str(each.message)) for each in caught]
+    for is_ours, message in dict.fromkeys(chain.from_iterable(ranks.gather(messages))):
+        warnings.warn(message, W2VWarning if is_ours else UserWarning, stacklevel=2)
 
     everything = _add_up(ranks, found)
     chosen = None
@@ -85,11 +86,11 @@ def _line_counts(ranks: Ranks, part: IdFile) -> dict[int, int]:
     for lengths in part.line_lengths():
         distinct, repeats = np.unique(lengths, return_counts=True)
         counts.update(dict(zip(distinct.tolist(), repeats.tolist(), strict=True)))
-    return sum(ranks.gather_everywhere(counts), Counter())
+    return sum(map(Counter, ranks.gather_everywhere(counts)), Counter())
 
 
 def _packed(vocabulary: Vocabulary) -> Packed:
-    """A pickle of `Words` would make a Python string of each."""
+    """As bytes, so that no Python string is made of each word."""
     return vocabulary.words.joined(), vocabulary.counts
 
 

@@ -6,7 +6,6 @@ operation and then sleeps between tests. A rank that fails tells the others, who
 
 import atexit
 import os
-import pickle
 import signal
 import sys
 import time
@@ -21,7 +20,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from w2v.arrays import Numbers
-from w2v.errors import SettingError, W2VError, option
+from w2v.engine.cluster.messages import decode, encode
+from w2v.errors import DivergedError, InputError, OutputError, SettingError, W2VError, option
 from w2v.extras import require_extra
 from w2v.io.system import STOP_SIGNALS
 
@@ -36,6 +36,8 @@ PRINT_SECONDS = 0.2  # for the launcher to pass on rank 0's last words, which an
 GRACE_SECONDS = 8  # for rank 0 to end the job, before a rank that failed does so itself
 PIECE_BYTES = 1 << 30  # MPI 3 counts in 32 bits
 LAUNCHERS_SIZES = ("PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS")
+# The errors that travel between ranks. Any other goes as the first of these that it is a kind of.
+REPORTED = (SettingError, InputError, OutputError, DivergedError, W2VError, MemoryError, RuntimeError)
 
 Value = TypeVar("Value")
 Array = NDArray[Any]
@@ -119,19 +121,19 @@ class Ranks:
 
     def broadcast(self, value: Any = None) -> Any:
         """The first rank's value."""
-        data = _pickled(value)
+        data = encode(value)
         size = np.array([len(data)])
         self._finish(self._world.Ibcast(size), size)
         if not self.is_first:
             data = np.empty(size[0], np.uint8)
         for piece in np.array_split(data, len(data) // PIECE_BYTES + 1):
             self._finish(self._world.Ibcast(piece), piece)
-        return value if self.is_first else pickle.loads(data.data)
+        return value if self.is_first else decode(data)
 
     def gather(self, value: Value) -> Iterator[Value]:
         """On the first rank, each rank's value, of which it need hold only one at a time. Elsewhere none."""
         if not self.is_first:
-            data = _pickled(value)
+            data = encode(value)
             for piece in (np.array([len(data)]), *np.array_split(data, len(data) // PIECE_BYTES + 1)):
                 self._finish(self._world.Issend(piece, 0), piece)
             return
@@ -142,7 +144,7 @@ class Ranks:
             data = np.empty(size[0], np.uint8)
             for piece in np.array_split(data, len(data) // PIECE_BYTES + 1):
                 self._finish(self._world.Irecv(piece, rank), piece)
-            yield pickle.loads(data.data)
+            yield decode(data)
 
     def gather_everywhere(self, value: Value) -> list[Value]:
         values: list[Value] = self.broadcast(list(self.gather(value)))
@@ -176,15 +178,25 @@ class Alarms:
         self.abandoned: list[Any] = []  # requests and buffers
 
     def check(self) -> None:
-        if self.error is None and (message := self.world.improbe()):
-            self.error = message.recv()
+        if self.error is None and self.world.Iprobe():
+            self._receive()
         if self.error is not None:
             raise self.error
+
+    def _receive(self) -> None:
+        status = _mpi().Status()
+        if message := self.world.Improbe(status=status):  # another thread may have taken it
+            data = np.empty(status.Get_count(), np.uint8)
+            message.Recv(data)
+            name, text = decode(data)
+            self.error = next(kind for kind in REPORTED if kind.__name__ == name)(text)
 
     def hand_over(self, error: BaseException) -> NoReturn:
         """For the ranks after the first."""
         report = _report(error, f"rank {self.world.Get_rank()} on {_mpi().Get_processor_name()}")
-        request, deadline = self.world.isend(report, 0), time.monotonic() + GRACE_SECONDS
+        kind = next(kind for kind in REPORTED if isinstance(report, kind))
+        data = encode((kind.__name__, str(report)))
+        request, deadline = self.world.Isend(data, 0), time.monotonic() + GRACE_SECONDS
         for number in (signal.SIGINT, *STOP_SIGNALS):  # rank 0 may be saving a checkpoint, or cleaning up
             with suppress(ValueError):  # only the main thread may do this
                 signal.signal(number, signal.SIG_IGN)
@@ -249,10 +261,6 @@ def _mpi() -> Any:
 @cache
 def _row_type(row_bytes: int) -> Any:
     return _mpi().BYTE.Create_contiguous(row_bytes).Commit()
-
-
-def _pickled(value: object) -> Array:
-    return np.frombuffer(bytearray(pickle.dumps(value, pickle.HIGHEST_PROTOCOL)), np.uint8)
 
 
 def _report(error: BaseException, place: str) -> BaseException:
