@@ -121,6 +121,10 @@ def test_an_error_ends_all_ranks_with_one_message(arguments, message, status):
     assert sorted(path.name for path in Path().iterdir()) == ["broken.gz", "corpus"]
 
 
+def test_too_many_ranks_are_refused():
+    assert shell(f"mpiexec -n 9 {TRAIN} corpus -o v.bin", status=2).stderr.count("at most 8 ranks") == 1
+
+
 @contextmanager
 def running(command):
     """Yields mpiexec, and the process id of its last rank, once there is a checkpoint."""

@@ -35,6 +35,7 @@ from w2v.parallel import thread_limit, usable_cores
 REFUSED = ("deterministic", "continue_from", "resample", "hold_out")
 RAISE = 1.4  # of the learning rate. On 8 ranks, skip-gram loses word similarity at 1, and analogies at 2
 COMMON_VISITS, COMMON_SHARE = 100, 0.75  # about one visit in each round; and the share of the tokens
+MOST_RANKS = 8  # on 32, skip-gram's loss stays far above one machine's, or diverges
 
 
 @contextmanager
@@ -49,6 +50,8 @@ def leading(corpus: Corpus, options: dict[str, Any]) -> Iterator["Cluster | None
         for name in REFUSED:
             if options.get(name):
                 raise SettingError(f"{option(name)} does not work with {option('mpi', True)}")
+        if ranks.count > MOST_RANKS:
+            raise SettingError(f"training is stable on at most {MOST_RANKS} ranks; start one on each machine")
         yield Cluster(member.leader)
         member.leader.dismiss()
 
