@@ -29,12 +29,12 @@ def peak(corpus: Path, threads: int) -> None:
     most = sum(map(float, rates))
     click.echo(f"{kernel.name()}: the peak is {most:.0f} GFLOP/s on {threads} threads")
 
-    def timed(crew, *arguments, **options):
+    def timed(executor, *arguments, **options):
         started = time.perf_counter()
-        end = run_epochs(crew, *arguments, **options)
+        end = run_epochs(executor, *arguments, **options)
         seconds, predictions = (
             time.perf_counter() - started,
-            sum(worker.predictions for worker in crew.workers),
+            sum(worker.predictions for worker in executor.workers),
         )
         # A prediction meets 1 + negative rows, each in a score and two updates of `size` multiply-adds.
         rate = predictions * (1 + w2v.Settings.negative) * 3 * size * 2 / seconds / 1e9

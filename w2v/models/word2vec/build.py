@@ -116,7 +116,5 @@ def _predictions(settings: Settings, sampling: Sampling) -> float:
     return sampling.contexts if settings.skipgram else 1
 
 
-LOSSES = (
-    ("hs", _hierarchical_softmax),
-    ("negative", _negative_sampling),
-)  # each under the setting that turns it on
+# Each under the setting that turns it on.
+LOSSES = (("hs", _hierarchical_softmax), ("negative", _negative_sampling))
