@@ -1,13 +1,11 @@
-/* Part of kernel.c: what a network needs between its matrix products. Rows here have no padding. */
+/* What a network needs between its matrix products. Rows here have no padding. */
+#ifndef W2V_DENSE_H
+#define W2V_DENSE_H
 
-static float dot(const float *a, const float *b, int size) {
-    vec sums[LANES] = {0};
-    int d = 0;
-    for (; d + LANES <= size; d += LANES) sums[0] += load(a + d) * load(b + d);
-    float sum = sum_each(sums)[0];
-    for (; d < size; d++) sum += a[d] * b[d];
-    return sum;
-}
+#include "losses.h"
+#include "search.h"
+
+static float dot(const float *a, const float *b, int size) { return loose_dot(a, b, size); }
 
 static void combine(float *restrict row, float kept, const float *restrict other, float scale, int size) {
     for (int d = 0; d < size; d++) row[d] = kept * row[d] + scale * other[d];
@@ -36,3 +34,5 @@ static float logistic_steps(float *scores, const float *weights, int count, floa
     }
     return sum_each(losses)[0];
 }
+
+#endif
