@@ -15,10 +15,11 @@ from w2v.cli.endings import end_on_signals, endings
 from w2v.cli.help import format_options
 from w2v.cli.output import warn
 from w2v.cli.spelling import as_option, refuse_synonym
+from w2v.corpus.options import CorpusOptions
 from w2v.errors import W2VWarning, spell_options_with
 from w2v.io.system import visible_cores
 from w2v.parallel import thread_count, thread_limit
-from w2v.settings import RUNNING
+from w2v.settings import RUNNING, declarations
 
 THREADS_KEY = "w2v.threads"
 
@@ -80,7 +81,7 @@ def _threads_option() -> click.Option:
         type=int,
         metavar="N",
         show_default="the usable cores",
-        help="Use at most this many threads.",
+        help=declarations(CorpusOptions)["threads"].help,
         expose_value=False,
         callback=lambda context, _, threads: context.meta.update({THREADS_KEY: threads}),
     )

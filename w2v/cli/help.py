@@ -5,13 +5,16 @@ from typing import Any
 
 import click
 
+from w2v.corpus.options import TABLES
 from w2v.settings import COMMON, MODEL, OUTPUTS, READING, RUNNING, VOCABULARY
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
+READING_VECTORS = "Reading vectors"
+
 # A command's own headings stand between these.
 FIRST_HEADINGS = [COMMON, MODEL, VOCABULARY, OUTPUTS]
-LAST_HEADINGS = [READING, RUNNING]
+LAST_HEADINGS = [READING_VECTORS, READING, TABLES, RUNNING]
 
 
 def grouped(heading: str, *options: Decorator) -> Decorator:
@@ -28,19 +31,21 @@ def grouped(heading: str, *options: Decorator) -> Decorator:
     return apply
 
 
-def format_options(command: click.Command, context: click.Context, formatter: click.HelpFormatter) -> None:
-    """Lists a command's options by heading. Those that have none are the common ones."""
-    sections: dict[str, list[tuple[str, str]]] = {heading: [] for heading in FIRST_HEADINGS}
-    help_option = command.get_help_option(context)
-    for option in command.get_params(context):
-        if isinstance(option, click.Option) and (record := option.get_help_record(context)):
-            heading = RUNNING if option is help_option else getattr(option, "heading", COMMON)
-            sections.setdefault(heading, []).append(record)
+def options_by_heading(command: click.Command) -> dict[str, list[click.Option]]:
+    """A command's options, in the order of its help. Those without a heading are the common ones."""
+    sections: dict[str, list[click.Option]] = {heading: [] for heading in FIRST_HEADINGS}
+    for option in command.params:
+        if isinstance(option, click.Option) and not option.hidden:
+            sections.setdefault(getattr(option, "heading", COMMON), []).append(option)
     for heading in LAST_HEADINGS:
         sections[heading] = sections.pop(heading, [])
-    if len(sections[RUNNING]) == 1:  # --help needs no heading of its own
-        sections[COMMON] += sections.pop(RUNNING)
-    sections = {heading: records for heading, records in sections.items() if records}
-    for heading, records in sections.items():
-        with formatter.section(heading if len(sections) > 1 else "Options"):
-            formatter.write_dl(records)
+    return {heading: options for heading, options in sections.items() if options}
+
+
+def format_options(command: click.Command, context: click.Context, formatter: click.HelpFormatter) -> None:
+    sections = options_by_heading(command)
+    if help_option := command.get_help_option(context):
+        sections.setdefault(RUNNING, []).append(help_option)
+    for heading, options in sections.items():
+        with formatter.section(heading):
+            formatter.write_dl([record for option in options if (record := option.get_help_record(context))])

@@ -8,7 +8,7 @@ from click.core import ParameterSource
 
 from w2v.cli.declared import C_SWITCH, declared_option
 from w2v.cli.declared import PATH as PATH
-from w2v.cli.help import Decorator, grouped
+from w2v.cli.help import READING_VECTORS, Decorator, grouped
 from w2v.corpus.options import CorpusOptions
 from w2v.settings import READING, RUNNING, Declared, declarations
 from w2v.vectors.formats.registry import READABLE
@@ -42,13 +42,17 @@ def setting_options(cls: type[Declared], *names: str) -> Decorator:
 
 codec_options = setting_options(CorpusOptions, "encoding", "errors")
 
-limit_option = click.option(
-    "--limit", type=int, metavar="N", help="Read only the first N words of a vector file."
+limit_option = grouped(
+    READING_VECTORS,
+    click.option("--limit", type=int, metavar="N", help="Read only the first N words of a vector file."),
 )
-format_option = click.option(
-    "--format",
-    type=click.Choice(READABLE),
-    help="The format of the vector file, if its content leaves a doubt.",
+format_option = grouped(
+    READING_VECTORS,
+    click.option(
+        "--format",
+        type=click.Choice(READABLE),
+        help="The format of the vector file, if its content leaves a doubt.",
+    ),
 )
 vectors_options = combined(click.argument("vectors", type=PATH), limit_option, format_option)
 json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON, one object to a line.")
