@@ -9,28 +9,20 @@ from w2v.io.inputs import PathLike
 from w2v.io.lines import check_codec
 from w2v.limits import MAX_THREADS
 from w2v.parallel import usable_cores
-from w2v.settings import COMMON, READING, RUNNING, Declared, computed_setting, setting
+from w2v.settings import COMMON, READING, RUNNING, Declared, computed_setting, declarations, setting
 
 TABLES = "Reading tables"  # a heading in --help
 
 INPUT_FORMATS = ("text", "jsonl", "csv", "tsv", "parquet")
 ALL_CELLS = "*"  # as a field
 
-# What changes the tokens of a line. Whatever reads new text for a trained model must repeat these.
-PREPROCESSING = ("lowercase", "strip_punctuation", "segment", "language")
 TABLE_SETTINGS = ("field", "id_field", "no_header", "group_by", "order_by", "time_format")
 
 
 @dataclass(frozen=True, kw_only=True)
-class CorpusOptions(Declared):
-    encoding: str = setting("utf-8", "The encoding of the text.", group=READING, metavar="NAME")
-    errors: str = setting(
-        "strict",
-        "What to do with bytes that are not valid in the encoding: "
-        "strict (stop), replace, ignore, or surrogateescape (keep them).",
-        group=READING,
-        metavar="NAME",
-    )
+class TokenOptions(Declared):
+    """What changes the tokens of a line. Whatever reads new text for a trained model must repeat these."""
+
     lowercase: bool = setting(False, "Lower-case the text.", group=READING, inherited=True)
     strip_punctuation: bool = setting(
         False, "Read punctuation, except _, and no-break spaces as spaces.", group=READING, inherited=True
@@ -48,6 +40,26 @@ class CorpusOptions(Declared):
         group=READING,
         metavar="CODE",
         inherited=True,
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.language is not None and not re.fullmatch(r"[a-zA-Z]{2,3}([-_][a-zA-Z0-9]+)*", self.language):
+            raise SettingError(f"{option('language')} takes a code, such as tr, not {self.language!r}")
+
+
+PREPROCESSING = tuple(declarations(TokenOptions))
+
+
+@dataclass(frozen=True, kw_only=True)
+class CorpusOptions(TokenOptions):
+    encoding: str = setting("utf-8", "The encoding of the text.", group=READING, metavar="NAME")
+    errors: str = setting(
+        "strict",
+        "What to do with bytes that are not valid in the encoding: "
+        "strict (stop), replace, ignore, or surrogateescape (keep them).",
+        group=READING,
+        metavar="NAME",
     )
 
     # A resumed run compares the parsed text itself, so how it was laid out is not recorded.
@@ -132,14 +144,17 @@ class CorpusOptions(Declared):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_codec(self.encoding, self.errors)
-        if self.language is not None and not re.fullmatch(r"[a-zA-Z]{2,3}([-_][a-zA-Z0-9]+)*", self.language):
-            raise SettingError(f"{option('language')} takes a code, such as tr, not {self.language!r}")
         if self.id_field is not None and self.group_by is not None:
             raise SettingError(f"a group is named by {option('group_by')}, so leave out {option('id_field')}")
         if ALL_CELLS in self.field and len(self.field) > 1:
             raise SettingError(f"{option('field', ALL_CELLS)} takes every cell, so name no other field")
         if self.input_format == "text" and (given := self.table_settings()):
             raise SettingError(f"{option(given[0])} is for tables, not for {option('input_format', 'text')}")
+
+    @property
+    def has_ids(self) -> bool:
+        """Whether a table names its documents. Otherwise they are numbered."""
+        return self.id_field is not None or self.group_by is not None
 
     def named_fields(self) -> set[str]:
         """The fields that a table must have."""

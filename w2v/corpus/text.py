@@ -43,7 +43,6 @@ class Text:
         self.name = "the corpus"
         self._paths: list[PathLike] = []
         self._sentences: Iterator[Sequence[str]] = iter(())
-        self._has_ids = options.id_field is not None or options.group_by is not None
         self._ids = bytearray()  # of the rows or groups read so far, one to a line
 
         items: Iterator[Any] = iter([corpus] if isinstance(corpus, str | os.PathLike) else corpus)
@@ -77,7 +76,7 @@ class Text:
 
         They are the id field, the group's key, or else the line's number from 1.
         """
-        if not self._has_ids:
+        if not self.options.has_ids:
             return Words(map(str, range(1, count + 1)))
         ids, spans = Words(), line_spans(self._ids)
         if not (is_new := ids.add_spans(self._ids, spans)).all():
@@ -94,7 +93,7 @@ class Text:
         count, pieces = 0, self._pieces(keeps_ids=True, eager=eager)
         for block in cut_blocks(pieces, b"\n", 1 if eager else BLOCK_BYTES, self.name):
             lines = decoded_lines(block, self.options.errors, self.name, count)
-            if self._has_ids:
+            if self.options.has_ids:
                 *taken, self._ids[:] = self._ids.split(b"\n", len(lines))
                 ids = [each.decode("utf-8", "surrogateescape") for each in taken]
             else:
