@@ -51,6 +51,12 @@ def test_each_option_is_listed_once_with_a_sentence(name):
         ("word2vec -train text -minCount 3", "use --min-count"),
         ("w2v phrases text --scoring npmi --threshold 2", "--threshold must be"),
         ("w2v skipgram -input text", "use `w2v train --skipgram --subwords`"),
+        ("w2v convert v w --binary 1", "use --to"),
+        ("w2v train text -o v --format npy", "use the suffix of -o"),
+        ("w2v distance v cat -o answers", "use > FILE"),
+        ("w2v search v text --pool mean", "use --method"),
+        ("w2v help", "use `w2v --help`"),
+        ("w2v", "Usage: w2v"),
         ("w2v trian", "did you mean 'train'"),
     ],
 )

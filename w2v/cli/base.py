@@ -14,22 +14,27 @@ import click
 from w2v.cli.endings import end_on_signals, endings
 from w2v.cli.help import format_options
 from w2v.cli.output import warn
-from w2v.cli.spelling import as_option, refuse_synonym
+from w2v.cli.quiet import QUIET_KEY
+from w2v.cli.spelling import as_option, refuse_other_name
 from w2v.corpus.options import CorpusOptions
 from w2v.errors import W2VWarning, spell_options_with
+from w2v.io.lines import check_codec
 from w2v.io.system import visible_cores
 from w2v.parallel import thread_count, thread_limit
 from w2v.settings import RUNNING, declarations
 
 THREADS_KEY = "w2v.threads"
+# At difflib's 0.6, the two dashes that all options share make --errors a match for --neighbours.
+TYPO_SIMILARITY = 0.7
 
 
 class Command(click.Command):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.context_settings = {"help_option_names": ["-h", "--help"], "show_default": True}
-        if not isinstance(self, click.Group) and all(param.name != "threads" for param in self.params):
-            self.params.append(_threads_option())
+        self.context_settings = {"help_option_names": ["-h", "--help"]}
+        if not isinstance(self, click.Group):
+            declared = {param.name for param in self.params}
+            self.params += [option for option in _running_options() if option.name not in declared]
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # Idle BLAS threads otherwise spin for a tenth of a second after NumPy loads, on our cores.
@@ -52,6 +57,8 @@ class Command(click.Command):
     def invoke(self, context: click.Context) -> Any:
         with endings(), ExitStack() as stack:
             if not isinstance(self, click.Group):
+                if "encoding" in context.params:  # even if this run reads no text
+                    check_codec(context.params["encoding"], context.params["errors"])
                 threads = context.params.get("threads", context.meta.get(THREADS_KEY))
                 _limit_blas_to_come(thread_count(threads))
                 stack.enter_context(thread_limit(threads))
@@ -67,23 +74,36 @@ class Command(click.Command):
         for arg in args[: args.index("--") if "--" in args else None]:
             name = arg.partition("=")[0]
             if name[:1] == "-" and name.lstrip("-")[:1].isalpha() and name not in known:
-                refuse_synonym(context, name)
+                refuse_other_name(context, name)
                 from difflib import get_close_matches
 
-                close = get_close_matches(name, known, n=1)
+                close = get_close_matches(name, known, n=1, cutoff=TYPO_SIMILARITY)
                 raise click.NoSuchOption(name, possibilities=close, ctx=context)
 
 
-def _threads_option() -> click.Option:
-    """For a command that does not declare its own. The limit reaches the library through `thread_limit`."""
+def _running_options() -> list[click.Option]:
+    """The options that every command takes. The threads reach the library through `thread_limit`."""
+    threads = declarations(CorpusOptions)["threads"]
+    return [
+        _context_option(
+            THREADS_KEY,
+            ["--threads", "-threads"],
+            type=int,
+            metavar="N",
+            show_default=threads.details["shown_default"],
+            help=threads.help,
+        ),
+        _context_option(QUIET_KEY, ["-q", "--quiet"], is_flag=True, help="Report only warnings and errors."),
+    ]
+
+
+def _context_option(key: str, spellings: list[str], **attributes: Any) -> click.Option:
+    """An option whose value goes to the context's `meta`, and not to the command's function."""
     option = click.Option(
-        ["--threads", "-threads"],
-        type=int,
-        metavar="N",
-        show_default="the usable cores",
-        help=declarations(CorpusOptions)["threads"].help,
+        spellings,
         expose_value=False,
-        callback=lambda context, _, threads: context.meta.update({THREADS_KEY: threads}),
+        callback=lambda context, _, value: context.meta.update({key: value}),
+        **attributes,
     )
     vars(option)["heading"] = RUNNING
     return option

@@ -12,7 +12,9 @@ from w2v.cli.base import Command
 from w2v.cli.options import PATH, codec_options, json_option, method_option, vectors_options
 from w2v.cli.output import shown, write, write_json
 from w2v.cli.queries import check_stdin
+from w2v.cli.quiet import note
 from w2v.io.inputs import display_name
+from w2v.limits import check_range
 
 if TYPE_CHECKING:
     from w2v.evaluate.analogies import Accuracy, Score
@@ -21,11 +23,18 @@ if TYPE_CHECKING:
 @click.command(cls=Command, name="compute-accuracy")
 @vectors_options
 @click.argument("threshold", type=click.IntRange(0), default=0)
-@click.option("--questions", type=PATH, help="A file of questions, or 'words' for the bundled ones.")
-@method_option
-@click.option("--case-sensitive", is_flag=True, help="Match words exactly as they are written.")
 @click.option(
-    "--min-accuracy", type=click.FloatRange(0, 100), metavar="PERCENT", help="Exit with 1 below this."
+    "--questions",
+    type=PATH,
+    help="A file with four words on each line, or 'words' for the bundled questions.",
+)
+@method_option
+@click.option("--case-sensitive", is_flag=True, help="Do not ignore letter case when matching words.")
+@click.option(
+    "--min-accuracy",
+    type=float,
+    metavar="PERCENT",
+    help="Exit with status 1 if the total accuracy is lower than this.",
 )
 @json_option
 @codec_options
@@ -43,7 +52,7 @@ def compute_accuracy(
     encoding: str,
     errors: str,
 ) -> None:
-    """Run the analogy test.
+    """Score vectors on analogy questions.
 
     THRESHOLD keeps only the first words, as --limit does; 30000 is customary. The questions come from
     --questions, or else from redirected stdin, or else they are the 19,544 of Mikolov et al.
@@ -53,6 +62,9 @@ def compute_accuracy(
       w2v compute-accuracy vectors.bin 30000
       w2v compute-accuracy vectors.bin --json < questions-phrases.txt
     """
+    if min_accuracy is not None:
+        check_range("min_accuracy", min_accuracy, 0.0, 100.0)
+
     from w2v.evaluate import analogies
     from w2v.vectors.vectors import load
 
@@ -64,7 +76,7 @@ def compute_accuracy(
     else:
         source, path = display_name(questions), questions
     asked = analogies.read_questions(path, encoding, errors)
-    click.echo(f"Questions from {source}", err=True)
+    note(f"Questions from {source}")
 
     loaded = load(
         vectors,

@@ -22,7 +22,7 @@ def glove(**options: Any) -> None:
 
     \b
     Example:
-      w2v glove corpus.txt -o vectors.bin --size 100 --window 10 --x-max 10 --iter 15
+      w2v glove corpus.txt -o vectors.bin --size 100 --window 10 --x-max 10 --epochs 15
     """
     from w2v.models.glove import train as library
 

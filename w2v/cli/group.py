@@ -20,6 +20,12 @@ class Group(Command, click.Group):
         self.sections = sections
         self.names = [name for names in sections.values() for name in names]
 
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        if not args and not context.resilient_parsing:  # Click 8.1 would call this a success
+            click.echo(context.get_help(), err=True)
+            context.exit(2)
+        return super().parse_args(context, args)
+
     def list_commands(self, context: click.Context) -> list[str]:
         return self.names
 
@@ -46,6 +52,8 @@ class Group(Command, click.Group):
     def _advice(self, name: str) -> str:
         from difflib import get_close_matches
 
+        if name in ("help", "version"):
+            return f"; use `w2v --{name}`"
         if name in FASTTEXT_COMMANDS:
             return f"; use `w2v {FASTTEXT_COMMANDS[name]}`"
         if close := get_close_matches(name, self.names, n=1):

@@ -1,4 +1,4 @@
-"""Headings in --help."""
+"""The options in --help: their headings and defaults."""
 
 from collections.abc import Callable
 from typing import Any
@@ -42,10 +42,31 @@ def options_by_heading(command: click.Command) -> dict[str, list[click.Option]]:
     return {heading: options for heading, options in sections.items() if options}
 
 
+def default_text(option: click.Option, context: click.Context) -> str:
+    """What holds if the option is left out; empty if that goes without saying."""
+    if isinstance(option.show_default, str) and option.name not in (context.default_map or {}):
+        return option.show_default
+    default = (context.default_map or {}).get(str(option.name), option.to_info_dict()["default"])
+    if option.secondary_opts and option.show_default:
+        return "on" if default else "off"
+    if default in (None, ()) or option.is_flag or option.show_default is False:
+        return ""
+    return f"{default:g}" if isinstance(default, float | bool) else str(default)
+
+
 def format_options(command: click.Command, context: click.Context, formatter: click.HelpFormatter) -> None:
     sections = options_by_heading(command)
     if help_option := command.get_help_option(context):
         sections.setdefault(RUNNING, []).append(help_option)
     for heading, options in sections.items():
         with formatter.section(heading):
-            formatter.write_dl([record for option in options if (record := option.get_help_record(context))])
+            formatter.write_dl([_record(option, context) for option in options])
+
+
+def _record(option: click.Option, context: click.Context) -> tuple[str, str]:
+    """Click's own record puts a default in a second pair of brackets, and adds ranges such as x>=1."""
+    spellings, _ = option.get_help_record(context) or ("", "")
+    if option.required:
+        return spellings, f"{option.help}  [required]"
+    default = default_text(option, context)
+    return spellings, f"{option.help}  [default: {default}]" if default else str(option.help)

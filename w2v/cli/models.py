@@ -12,12 +12,18 @@ from w2v.settings import OUTPUTS
 
 output_options = combined(
     c_option(
-        "output", "-o", type=PATH, help="The file for the vectors; - is stdout. A .gz name is compressed."
+        "output",
+        "-o",
+        type=PATH,
+        help="Write the vectors to this file, or to stdout for -. "
+        "Its suffix gives the format, as in `w2v convert`.",
     ),
     grouped(
         OUTPUTS,
         c_switch(
-            "binary", show_default="1 for a .bin name", help="Write the vectors in binary, not as text."
+            "binary",
+            show_default="by the suffix",
+            help="Write word2vec's binary (1) or text format (0), whatever the suffix.",
         ),
     ),
 )
@@ -31,7 +37,7 @@ def vector_format(binary: bool | None, text_format: str = "text") -> str | None:
 
 
 def run_model(learn: Callable[..., object], options: dict[str, Any], unit: str = "words") -> None:
-    if options["output"] is None:
+    if not any(map(options.get, ("output", "save_model", "save_documents"))):
         raise click.UsageError("name a file for the vectors with -o")
     with Reporter(take_level(options), unit) as progress:
         paths, format = take_paths(options), vector_format(options.pop("binary"))

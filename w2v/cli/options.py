@@ -9,6 +9,7 @@ from click.core import ParameterSource
 from w2v.cli.declared import C_SWITCH, declared_option
 from w2v.cli.declared import PATH as PATH
 from w2v.cli.help import READING_VECTORS, Decorator, grouped
+from w2v.cli.quiet import is_quiet
 from w2v.corpus.options import CorpusOptions
 from w2v.settings import READING, RUNNING, Declared, declarations
 from w2v.vectors.formats.registry import READABLE
@@ -51,12 +52,16 @@ format_option = grouped(
     click.option(
         "--format",
         type=click.Choice(READABLE),
-        help="The format of the vector file, if its content leaves a doubt.",
+        help="Read the vectors as this format, if their content leaves a doubt.",
     ),
 )
 vectors_options = combined(click.argument("vectors", type=PATH), limit_option, format_option)
-json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON, one object to a line.")
-top_option = click.option("--top", default=10, type=click.IntRange(1), metavar="N", help="Answers per query.")
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print the results as JSON, one object to a line."
+)
+top_option = click.option(
+    "--top", default=10, type=click.IntRange(1), metavar="N", help="Give N answers to each query."
+)
 among_option = click.option(
     "--among", type=PATH, help="Answer only with the words in this file, one to a line."
 )
@@ -72,7 +77,13 @@ corpus_arguments = combined(
     click.argument("corpus", nargs=-1, type=PATH),
     grouped(
         READING,
-        c_option("train", "more_corpus", type=PATH, multiple=True, help="The text to read, like CORPUS."),
+        c_option(
+            "train",
+            "more_corpus",
+            type=PATH,
+            multiple=True,
+            help="The C tools' way to name a CORPUS. It may be repeated.",
+        ),
     ),
     grouped(
         RUNNING,
@@ -80,16 +91,16 @@ corpus_arguments = combined(
             "debug",
             default=2,
             metavar="N",
-            help="How much to report: 0 nothing, 1 a summary, 2 also progress.",
+            help="How much to report: 0 as with --quiet, 1 a summary, 2 also progress.",
         ),
-        click.option("-q", "--quiet", is_flag=True, help="Report only warnings and errors."),
     ),
 )
 
 
 def take_level(options: dict[str, Any]) -> int:
-    """Removes -debug and --quiet from a command's options, and returns what they come to."""
-    return int(options.pop("debug") * (not options.pop("quiet")))
+    """Removes -debug from a command's options, and returns how much to report."""
+    level: int = options.pop("debug")
+    return 0 if is_quiet() else max(level, 0)
 
 
 def take_paths(options: dict[str, Any]) -> list[str]:

@@ -14,10 +14,25 @@ from w2v.io.outputs import committing
 
 @click.command(cls=Command)
 @vectors_options
-@c_option("output", "-o", type=PATH, required=True, help="The new vectors; the suffix names the format.")
-@click.option("--lexicon", type=PATH, multiple=True, help="A word and then its related words, on each line.")
-@click.option("--synonyms", type=PATH, multiple=True, help="Pairs of words to pull together.")
-@click.option("--antonyms", type=PATH, multiple=True, help="Pairs of words to push apart.")
+@c_option(
+    "output",
+    "-o",
+    type=PATH,
+    required=True,
+    help="Write the new vectors to this file, in the format of its suffix.",
+)
+@click.option(
+    "--lexicon",
+    type=PATH,
+    multiple=True,
+    help="A file with a word and its related words on each line. It may be repeated.",
+)
+@click.option(
+    "--synonyms", type=PATH, multiple=True, help="A file of pairs to pull together. It may be repeated."
+)
+@click.option(
+    "--antonyms", type=PATH, multiple=True, help="A file of pairs to push apart. It may be repeated."
+)
 @codec_options
 def retrofit(
     *,
@@ -31,7 +46,7 @@ def retrofit(
 ) -> None:
     """Move vectors to agree with a lexicon.
 
-    Each of the three kinds of file may be given more than once.
+    Related words and synonyms come closer together, and antonyms move apart.
 
     \b
     Examples:

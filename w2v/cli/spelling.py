@@ -4,6 +4,20 @@ import click
 
 from w2v.synonyms import synonym
 
+# Options that users carry over from another command. Each has the advice for a command with a certain
+# parameter; the first that fits is given.
+OUTPUT_FORMAT = {"to": "--to", "output": "the suffix of -o, which gives the format"}
+OUTPUT_FILE = {"as_json": "> FILE, since the results go to stdout"}
+SIBLINGS = {
+    "binary": OUTPUT_FORMAT,
+    "format": OUTPUT_FORMAT,
+    "to": OUTPUT_FORMAT,
+    "o": OUTPUT_FILE,
+    "output": OUTPUT_FILE,
+    "neighbours": {"top": "--top"},
+    "pool": {"like": "--method"},
+}
+
 
 def as_option(name: str, value: object) -> str:
     """A setting as the running command spells it: min_count is --min-count, and thresholds is --threshold."""
@@ -11,13 +25,17 @@ def as_option(name: str, value: object) -> str:
     return _spelled(context.command if context else None, name, value)
 
 
-def refuse_synonym(context: click.Context, typed: str) -> None:
-    """Answers an unknown option that gensim or fastText has, such as -dim, with ours."""
-    command = context.command
-    known = [str(param.name) for param in command.params]
-    theirs = typed.lstrip("-").replace("-", "_")
-    if ours := synonym(theirs, known, lambda name, value: _spelled(command, name, value)):
+def refuse_other_name(context: click.Context, typed: str) -> None:
+    """Answers an unknown option that another command has, or gensim or fastText, with this command's."""
+    if ours := _counterpart(context.command, typed.lstrip("-").replace("-", "_")):
         raise click.UsageError(f"there is no option {typed}; use {ours}", context)
+
+
+def _counterpart(command: click.Command, name: str) -> str | None:
+    known = {str(param.name) for param in command.params}
+    if name in SIBLINGS:
+        return next((advice for needed, advice in SIBLINGS[name].items() if needed in known), None)
+    return synonym(name, known, lambda name, value: _spelled(command, name, value))
 
 
 def _spelled(command: click.Command | None, name: str, value: object) -> str:

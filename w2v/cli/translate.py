@@ -7,7 +7,7 @@ import click
 
 from w2v.cli.base import Command
 from w2v.cli.help import grouped
-from w2v.cli.options import PATH, codec_options, given, json_option, limit_option, top_option
+from w2v.cli.options import PATH, codec_options, format_option, given, json_option, limit_option, top_option
 from w2v.cli.output import write_json, write_rows
 from w2v.cli.queries import check_stdin, query_batches, serve
 from w2v.io.columns import read_word_pairs
@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 @click.argument("target", type=PATH)
 @click.argument("words", metavar="[WORD]...", nargs=-1)
 @click.option("--dictionary", type=PATH, help="Learn from this file: a word and a translation on each line.")
-@click.option("--identical", is_flag=True, help="Learn from the words that both spaces share.")
+@click.option(
+    "--identical", is_flag=True, help="Learn from the words that are spelled the same in both files."
+)
 @click.option("--map", "saved", type=PATH, help="Use the map that --save-map wrote to this file.")
 @top_option
 @click.option(
@@ -35,14 +37,16 @@ if TYPE_CHECKING:
 )
 @grouped(
     OUTPUTS,
-    click.option("--test", type=PATH, help="Report the precision on this dictionary."),
-    click.option("--save-map", type=PATH, help="Store everything that was fitted, for --map."),
+    click.option(
+        "--test", type=PATH, help="Print how many words of this dictionary are translated correctly."
+    ),
+    click.option("--save-map", type=PATH, help="Write the learned map to this file, for --map."),
     click.option(
         "--export",
         nargs=2,
         type=PATH,
         metavar="SOURCE TARGET",
-        help="Write both sets of vectors, rotated into one space.",
+        help="Write both languages' vectors to these two files, rotated into one space.",
     ),
 )
 @grouped(
@@ -51,13 +55,15 @@ if TYPE_CHECKING:
         "--method",
         type=click.Choice(["whitened", "procrustes", "least-squares"]),
         show_default="whitened",
-        help="The kind of linear map. Naming whitened or least-squares lets --export change cosines.",
+        help="The kind of linear map. If you name whitened or least-squares, --export applies it in place "
+        "of a rotation, which changes the cosines within a language.",
     ),
     click.option(
         "--retrieval",
         type=click.Choice(["weighed", "csls", "cosine"]),
         show_default="weighed, or csls with another method",
-        help="How to rank translations; weighed reranks CSLS by the words' frequencies.",
+        help="How to rank translations. csls discounts words that are near everything, "
+        "and weighed also uses the words' frequencies.",
     ),
     click.option("--spelling", is_flag=True, help="Favour similar spellings, for related languages."),
     click.option(
@@ -65,6 +71,7 @@ if TYPE_CHECKING:
     ),
 )
 @limit_option
+@format_option
 @json_option
 @codec_options
 def translate(
@@ -81,14 +88,17 @@ def translate(
     save_map: str | None,
     export: tuple[str, str] | None,
     limit: int | None,
+    format: str | None,
     as_json: bool,
     encoding: str,
     errors: str,
     **fitting: Any,
 ) -> None:
-    """Translate words from one vector space to another.
+    """Translate words, given vectors of two languages.
 
-    Each answer has a cosine and a confidence. Without a WORD or another job, each line of stdin is a word.
+    SOURCE and TARGET are vector files. A map between them is learned from --dictionary or --identical, or
+    read from --map. Each answer has a cosine and a confidence. Without a WORD, --test, --save-map or
+    --export, each line of stdin is a word.
 
     \b
     Examples:
@@ -111,7 +121,7 @@ def translate(
         pairs, test_pairs = (
             None if path is None else read_word_pairs(path, encoding, errors) for path in (dictionary, test)
         )
-        spaces = load(source, limit=limit), load(target, limit=limit)
+        spaces = load(source, limit=limit, format=format), load(target, limit=limit, format=format)
         if saved:
             translator = Translator.load(saved, *spaces)
         else:
