@@ -378,6 +378,11 @@ def lm(
     format: str | None = None,
     save_vocab: PathLike | None = None,
     progress: Progress = ...,
+    checkpoint: PathLike | None = None,
+    checkpoint_every: float = 600.0,
+    resume: bool = False,
+    valid: PathLike | None = None,
+    save_model: PathLike | None = None,
     lowercase: bool = False,
     strip_punctuation: bool = False,
     segment: bool = False,
@@ -407,11 +412,6 @@ def lm(
     bptt: int = 16,
     dropout: float = 0.2,
     alpha: float = 0.003,
-    checkpoint: PathLike | None = None,
-    checkpoint_every: float = 600.0,
-    resume: bool = False,
-    valid: PathLike | None = None,
-    save_model: PathLike | None = None,
 ) -> Vectors:
     """Trains a neural language model on anything that `train` reads, and returns its input embeddings.
 
