@@ -32,12 +32,21 @@ def topics(lines):
     return [line[0][0] for line in lines]
 
 
+def spaced(lines):
+    """With a window of 1, a topic's word then has a context that says nothing of the topic.
+
+    Otherwise the context alone predicts it, and once the words have learned that, a DM document gathers
+    only noise: the longer one worker trains, the less the documents tell.
+    """
+    return [[token for word in line for token in (word, "and")] for line in lines]
+
+
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_trained_and_inferred_documents_find_their_topic(variant):
-    documents, model = trained(**VARIANTS[variant])
-    least = 0.8 if VARIANTS[variant]["dm"] else 1  # here the context alone tells the topic
-    for rows, lines in (documents.matrix[200:], LINES[200:]), (w2v.embed(model, NEW), NEW):
-        assert np.mean(np.array(found_topics(rows, documents.matrix[:200])) == topics(lines)) >= least
+    window = {"window": 1} if VARIANTS[variant]["dm"] else {}
+    documents, model = trained(spaced(LINES), **VARIANTS[variant], **window)
+    for rows, lines in (documents.matrix[200:], LINES[200:]), (w2v.embed(model, spaced(NEW)), NEW):
+        assert found_topics(rows, documents.matrix[:200]) == topics(lines)
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -51,13 +60,12 @@ def test_inference_repeats_whatever_the_batch_and_the_threads(variant, monkeypat
     assert alone.any(axis=1).tolist() == list(map(bool, lines))
 
 
-@pytest.mark.parametrize("dm", [False, True])
+@pytest.mark.parametrize("options", [{}, {"dm": True, "window": 1}])
 @pytest.mark.parametrize("length", [30, 1500])
-def test_many_workers_learn_also_where_they_meet_in_one_document(dm, length):
-    lines = topic_lines(lines=60_000 // length, length=length)
-    rows = trained(lines, dm=dm, epochs=5, sample=0, threads=64, executor=eager(InTurn))[0].matrix
-    found = np.array(found_topics(rows[-10:], rows[:-10], lines))
-    assert np.mean(found == topics(lines[-10:])) >= (0.8 if dm else 1)  # as with one worker
+def test_many_workers_learn_also_where_they_meet_in_one_document(options, length):
+    lines = spaced(topic_lines(lines=60_000 // length, length=length // 2))
+    rows = trained(lines, epochs=5, sample=0, threads=64, executor=eager(InTurn), **options)[0].matrix
+    assert found_topics(rows[-10:], rows[:-10], lines) == topics(lines[-10:])
 
 
 @pytest.mark.parametrize("dm", [False, True])

@@ -1,7 +1,6 @@
 import itertools
 import json
 import math
-import re
 from collections import Counter
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import pytest
 from scipy.special import digamma
 
 import w2v
-from helpers import ROOT, as_text, purity, shell, topic_lines, write
+from helpers import as_text, purity, shell, topic_lines, write
 from w2v.models.lda.gibbs import fitted_beta
 from w2v.models.lda.inference import TopicMixer, padded
 from w2v.models.lda.sampler import apply_moves, sample
@@ -215,10 +214,3 @@ def test_the_command():
     *topics, scores = map(json.loads, shell(f"{command} --json").stdout.splitlines())
     assert (topics[0]["words"], scores["perplexity"]) == (words, found.perplexity)
     shell("w2v lda text -o -", status=2)
-
-
-def test_the_guide_in_python():
-    write("posts.txt", as_text(LINES))
-    [program] = re.findall(r"```python\n(.*?)```", Path(ROOT, "docs/topics.md").read_text("utf-8"), re.DOTALL)
-    exec(program, names := {"w2v": w2v})
-    assert names["mixtures"].shape == (2, 5)

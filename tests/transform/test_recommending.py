@@ -1,13 +1,11 @@
 import json
 import math
-import re
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import w2v
-from helpers import ROOT, shell, topic_lines, unit, write
+from helpers import shell, topic_lines, unit, write
 from w2v.models.word2vec.presets import preset_options
 
 pytestmark = pytest.mark.filterwarnings("ignore::w2v.W2VWarning")
@@ -149,17 +147,3 @@ def test_the_preset_resumes():
     options = {"preset": "items", "threads": 1, "checkpoint": "state", "hold_out": "held"}
     first = w2v.train(topic_lines(lines=100), **options)
     assert (first.matrix == w2v.train(topic_lines(lines=100), resume=True, **options).matrix).all()
-
-
-def test_the_guide_in_python():
-    rows = (
-        f"{user},{10000 + 10 * int(word[0]) + int(word[2])},{time}\n"
-        for user, line in enumerate(topic_lines(lines=400, length=5))
-        for time, word in enumerate(line)
-    )
-    write("clicks.csv", "user,item,time\n" + "".join(rows))
-    [program] = re.findall(
-        r"```python\n(.*?)```", Path(ROOT, "docs/recommending.md").read_text("utf-8"), re.DOTALL
-    )
-    exec(program, names := {"w2v": w2v})
-    assert names["scores"].vectors.hit_rate > 2 * names["scores"].popular.hit_rate

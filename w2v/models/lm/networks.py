@@ -62,10 +62,10 @@ class Network(ABC):
         of the input layer. Each distinct word is multiplied once, which saves over half of the work."""
         window, count = contexts.shape
         layer, units = self.weights.get("input_layer"), self.settings.units
-        distinct, places = np.unique(contexts, return_inverse=True)
+        distinct, places = np.unique(contexts.T.ravel(), return_inverse=True)
         vectors = dropped(self.weights["embeddings"][distinct], dropout.share, dropout.input_seed)
         products = (vectors if layer is None else vectors @ layer).reshape(-1, units)
-        terms = (places.T * window + np.arange(window)).ravel()
+        terms = (places.reshape(count, window) * window + np.arange(window)).ravel()
         predictions = np.arange(count).repeat(window)
         sums = self.weights["bias"].repeat(count, axis=0)
         add_rows(sums, predictions, products, terms)

@@ -147,11 +147,11 @@ class Sampled(Softmax):
         scores = np.empty((*groups.shape[:2], 1 + self.negatives), np.float32)
         target_scores, noise_scores = scores.reshape(count, -1)[:, 0], scores[:, :, 1:]
         target_scores[:] = pair_scores(hidden, places, self.rows, targets)
-        np.matmul(groups, noise_rows.mT, out=noise_scores)
+        np.matmul(groups, noise_rows.swapaxes(1, 2), out=noise_scores)
         loss = self._loss(scores, targets.reshape(len(groups), -1), noise)
 
         errors = (noise_scores @ noise_rows).reshape(count, size)
-        gradient.add(noise.ravel(), (noise_scores.mT @ groups).reshape(-1, size))
+        gradient.add(noise.ravel(), (noise_scores.swapaxes(1, 2) @ groups).reshape(-1, size))
         self._pairs_backward(hidden, places, targets, target_scores.copy(), errors, gradient)
         return loss, errors
 

@@ -93,7 +93,7 @@ def _mapped(band: csr_array) -> csr_array:
     and could not use it for the documents' vectors."""
 
     def moved(values: NDArray[Any]) -> NDArray[Any]:
-        memory = mmap.mmap(-1, max(values.nbytes, 1), mmap.MAP_PRIVATE)
+        memory = mmap.mmap(-1, max(values.nbytes, 1), access=mmap.ACCESS_COPY)
         copy = np.frombuffer(memory, values.dtype, len(values))
         copy[:] = values
         return copy
