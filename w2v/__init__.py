@@ -1,7 +1,6 @@
 """Train, query and evaluate word vectors."""
 
 from importlib import import_module
-from typing import Any
 
 from w2v.version import __version__ as __version__
 
@@ -62,7 +61,7 @@ _PUBLIC_MODULES = ["events"]
 __all__ = [*_HOMES, *_PUBLIC_MODULES]
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name in _PUBLIC_MODULES:
         return import_module(f"w2v.{name}")
     if name not in _HOMES:
