@@ -125,14 +125,18 @@ cdef class Words:
         """Adds text[start:end] for each row of `spans`, none of them empty. Returns which were new."""
         result = np.empty(spans.shape[0], np.bool_)
         cdef uint8_t[::1] is_new = result.view(np.uint8)
-        cdef int64_t i, later, length, known
+        cdef int64_t i, later, known, count = spans.shape[0]
+        cdef uint64_t keys[AHEAD]  # of the words whose slots are on their way; word i's is at i % AHEAD
         with nogil:
-            for i in range(spans.shape[0]):
-                later = min(i + AHEAD, spans.shape[0] - 1)
-                prefetch(&text[spans[min(later + AHEAD, spans.shape[0] - 1), 0]])
-                prefetch(home_slot(self, key_of(&text[spans[later, 0]], spans[later, 1] - spans[later, 0])))
-                known, length = self.count, spans[i, 1] - spans[i, 0]
-                is_new[i] = number_of(self, &text[spans[i, 0]], length, key_of(&text[spans[i, 0]], length)) == known
+            for later in range(count + AHEAD):
+                i = later - AHEAD
+                if i >= 0:
+                    known = self.count
+                    is_new[i] = number_of(self, &text[spans[i, 0]], spans[i, 1] - spans[i, 0], keys[i % AHEAD]) == known
+                if later < count:
+                    prefetch(&text[spans[min(later + AHEAD, count - 1), 0]])
+                    keys[later % AHEAD] = key_of(&text[spans[later, 0]], spans[later, 1] - spans[later, 0])
+                    prefetch(home_slot(self, keys[later % AHEAD]))
         return result
 
     def expect(self, int64_t count):
@@ -192,7 +196,7 @@ cdef class Words:
         return Words, (list(self),)
 
     def __repr__(self):
-        return f"Words({self[:10]!r}{' ...' * (self.count > 10)})"
+        return f"Words({self[:10]!r} ...)" if self.count > 10 else f"Words({self[:]!r})"
 
 
 Sequence.register(Words)

@@ -161,6 +161,7 @@ def test_parquet_ids_of_other_types():
         ("a.csv", 'id,text\n1,"a\nb"\n' + "2,c\n" * 20 + "3,d,e\n", "line 24: expected 2 cells, but found 3"),
         ("a.csv", "id,text\n" + "2,c\n" * 20 + '3,"d\n' + "2,c\n" * 20, "line 22: a quote"),
         ("a.csv", 'id,text\n1,"a\n2,b\n3,"c"\n', "line 2: a cell starts with a quote"),
+        ("a.csv", 'id,text\n1,"say \\"hi\\", ok"\n', "line 2: .* as by Spark"),
         ("a.csv", "text,text\na,b\n", "several fields called 'text'"),
         ("a.jsonl", '{"text": "a"}\n' * 2000 + '\n{"text": "b\n', "line 2002 is not valid JSON"),
         ("a.jsonl", '{"text": "a"}\n' * 2000 + "null\n", "line 2001: expected an object"),
@@ -284,3 +285,55 @@ def test_without_the_extra_the_error_says_what_to_install(monkeypatch):
 def test_settings_that_cannot_work(options):
     with pytest.raises(SettingError):
         lines(write("a.csv", "a,b\n"), **options)
+
+
+def test_one_column_of_tsv_with_or_without_quoting(block_size):
+    FRAME[["text"]].assign(text=["two\nlines", "a", 'b "c"', "d"]).to_csv("a.tsv", sep="\t", index=False)
+    assert lines("a.tsv") == ["two lines", "a", 'b "c"', "d"]
+    for rows in (['"an open quote', "b"], ['"half" quoted', "b"]):
+        assert lines(write("b.tsv", "\n".join(["text", *rows]))) == rows
+
+
+def test_ids_that_pandas_made_floats_in_one_file_match_those_in_another():
+    pd.DataFrame({"user": [1, None], "time": [1, 2], "item": [10.0, 20.0]}).to_csv("a.csv")
+    pd.DataFrame({"user": [1], "time": [3], "item": [10]}).to_csv("b.csv")
+    json_lines({"user": 1.0, "time": 4.0, "item": 30.0})
+    with pytest.warns(W2VWarning, match="1 empty cell"):
+        assert documents(["a.csv", "b.csv", "a.jsonl"], **EVENTS) == [("1", "10 10 30")]
+    assert lines(write("c.csv", "user,time,item\nu,1,1.0\nu,2,1.5\n"), **EVENTS) == ["1.0 1.5"]
+
+
+@pytest.mark.parametrize("row", ["1.23457E+14;1;a", "u;1,7E+12;a", "u;1;9.78031E+12"])
+def test_numbers_that_excel_has_rounded_are_refused(row):
+    with pytest.raises(InputError, match="a spreadsheet has rounded"):
+        lines(write("a.csv", f"user;time;item\n{row}\n"), **EVENTS)
+
+
+@pytest.mark.parametrize(
+    ("times", "time_format"),
+    [([31122023, 15012024], "%d%m%Y"), (["1/2/24 3:04:05.25", "1/2/24 3:04:05.5"], "%d/%m/%y %H:%M:%S.%f")],
+)
+def test_a_time_format_holds_for_numbers_and_takes_fractions(times, time_format):
+    name = parquet(user=[1, 1], time=times[::-1], item=["b", "a"])
+    assert lines(name, time_format=time_format, **EVENTS) == ["a b"]
+
+
+def test_a_field_that_spark_moved_into_the_names_of_folders():
+    write("events/user=7/part-00000.csv", "time,item\n1,a\n")
+    with pytest.raises(InputError, match="without partitioning"):
+        lines("events", **EVENTS)
+
+
+def test_parquet_that_cannot_give_text_says_why():
+    with pytest.raises(InputError, match="text is of type map"):
+        lines(parquet(text=pa.array([[("a", 1)]], pa.map_(pa.string(), pa.int8()))), field=["text"])
+    pq.write_table(pa.table([["a"], ["b"]], names=["text", "text"]), "a.parquet")
+    with pytest.raises(InputError, match="several fields called 'text'"):
+        lines("a.parquet")
+
+
+def test_a_zip_from_powershell_has_backslashes():
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        for name, content in {"texts\\": "", "texts\\a.txt": "a", "texts\\.git\\HEAD": "hidden"}.items():
+            archive.writestr(name, content)
+    assert lines("a.zip") == lines("a.zip:a.txt") == lines("a.zip:texts") == ["a"]

@@ -157,3 +157,32 @@ def test_words_restricts_exactly_in_a_vocabulary_of_mixed_case():
     with pytest.warns(w2v.W2VWarning, match="Ab3X"):
         w2v.convert("v.txt", "kept.glove", words=["hard drive", "Ab3X", "other"])
     assert Path("kept.glove").read_text() == "other 3 4\nhard_drive 5 6\n"
+
+
+def test_a_chosen_word_keeps_its_own_vector_under_any_spelling():
+    w2v.Vectors(["ışık", "new_york", "cat", "7"], MATRIX[:4]).save("v.bin")
+    with pytest.warns(w2v.W2VWarning, match="across letter case"):
+        w2v.convert("v.bin", "chosen.bin", words=["IŞIK", "New York", 7])
+    chosen = w2v.load("chosen.bin")
+    assert chosen.words == ["ışık", "new_york", "7"]
+    np.testing.assert_array_equal(chosen.matrix, MATRIX[[0, 1, 3]])
+
+
+def test_a_path_is_not_taken_for_words_nor_vectors_for_a_path(source):
+    vectors = w2v.load(source)
+    for path in ("words.txt", Path("words.txt")):
+        with pytest.raises(w2v.SettingError, match="words must be a list of words"):
+            w2v.convert(source, "v.bin", words=path)
+        with pytest.raises(w2v.SettingError, match="among must be a list of words"):
+            vectors.nearest("w1", among=path)
+    with pytest.raises(w2v.SettingError, match="expected the path"):
+        w2v.convert(vectors, "v.bin")
+
+
+def test_a_matrix_stored_by_columns_is_not_misread_when_cut_off():
+    np.save("v.npy", np.asfortranarray(MATRIX))
+    write("v.words.txt", "\n".join(WORDS))
+    np.testing.assert_array_equal(w2v.load("v.npy").matrix, MATRIX)
+    write("v.npy", Path("v.npy").read_bytes()[:-4000])
+    with pytest.raises(w2v.InputError, match="cut off"):
+        w2v.load("v.npy", limit=5)

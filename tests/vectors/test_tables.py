@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import uuid
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,15 @@ WIDE = pd.DataFrame(MATRIX, index=WORDS)
 NAMED = WIDE.rename_axis("word").reset_index()
 LISTS = pd.DataFrame({"word": WORDS, "vector": MATRIX.tolist()})
 ARRAYS = pd.DataFrame({"id": range(4), "text": WORDS, "embedding": list(MATRIX)})
+SPARK = LISTS.assign(vector=[{"type": 1, "values": row} for row in MATRIX.tolist()])
+
+
+def spark_parquet(indices):
+    vectors = [{"type": 1, "size": None, "indices": indices, "values": row} for row in MATRIX.tolist()]
+    numbers = [("indices", pa.list_(pa.int32())), ("values", pa.list_(pa.float64()))]
+    kind = pa.struct([("type", pa.int8()), ("size", pa.int32()), *numbers])
+    pq.write_table(pa.table({"word": WORDS, "vector": pa.array(vectors, kind)}), "v")
+
 
 SAVERS = {
     "index": lambda: WIDE.to_csv("v"),
@@ -37,6 +47,8 @@ SAVERS = {
     "Excel in Europe": lambda: NAMED.to_csv(
         "v", sep=";", decimal=",", encoding="utf-8-sig", lineterminator="\r\n", index=False
     ),
+    "Google Sheets in Europe": lambda: NAMED.to_csv("v", decimal=",", index=False),
+    "the same, no header": lambda: WIDE.to_csv("v", decimal=",", header=False),
     "title and empty rows": lambda: write("v", "Vectors,,,\n,,,\n" + NAMED.to_csv(index=False) + ",,,\n"),
     "all quoted": lambda: NAMED.to_csv("v", quoting=1),
     "padded": lambda: write("v", NAMED.to_csv(index=False).replace("cat,0.5,", " cat , 0.5 ,")),
@@ -50,6 +62,8 @@ SAVERS = {
     "JSON with spaces": lambda: write(
         "v", "\ufeff" + "\r\n\r\n".join(map(json.dumps, LISTS.to_dict("records")))
     ),
+    "JSON from Spark": lambda: SPARK.to_json("v", orient="records", lines=True),
+    "Parquet from Spark": lambda: spark_parquet(indices=None),
     "Parquet lists": lambda: LISTS.to_parquet("v"),
     "Parquet arrays": lambda: ARRAYS.astype({"text": "category"}).to_parquet("v"),
     "Parquet columns": lambda: WIDE.rename(columns=str).to_parquet("v"),
@@ -169,3 +183,38 @@ def test_a_word_that_is_not_utf8_is_refused_by_name(name):
     with pytest.raises(w2v.InputError, match=r"cannot hold the word 'cut\\+xd0'"):
         w2v.Vectors(["a", "cut\udcd0"], MATRIX[:2]).save(name)
     assert not list(Path().iterdir())
+
+
+def test_what_spark_saves_and_cannot_be_read_is_named():
+    spark_parquet(indices=[0, 5, 9])
+    with pytest.raises(w2v.InputError, match="sparse vectors"):
+        w2v.load("v")
+    write("saved/part-00000.snappy.parquet", "")
+    with pytest.raises(w2v.InputError, match=r"is a folder.*coalesce"):
+        w2v.load("saved")
+
+
+@pytest.mark.parametrize(
+    ("ids", "words"),
+    [
+        (pa.array([7.0, 12345678901234.0]), ["7", "12345678901234"]),
+        (pa.array([7, 8], pa.decimal128(20)), ["7", "8"]),
+        (pa.array([uuid.UUID(int=1).bytes], pa.uuid()), [str(uuid.UUID(int=1))]),
+        (pa.array([b"a\xff"]), ["a\udcff"]),
+    ],
+)
+def test_ids_in_parquet_are_spelled_as_in_a_corpus(ids, words):
+    pq.write_table(pa.table({"id": ids, "vector": MATRIX[: len(ids)].tolist()}), "v")
+    assert w2v.load("v").words == words
+
+
+def test_words_that_look_like_lists_come_back_from_csv():
+    words = ["[1]", "3 4", "{5}", "6,7,8"]
+    w2v.Vectors(words, MATRIX).save("v.csv")
+    assert w2v.load("v.csv").words == words
+
+
+def test_a_word_list_is_never_ignored():
+    pd.DataFrame(MATRIX).to_csv("v.csv")
+    with pytest.raises(w2v.InputError, match=r"words of its own.*row numbers"):
+        w2v.load("v.csv", word_list=write("w", "a\nb\nc\nd\n"))

@@ -11,6 +11,7 @@ from w2v.cli.help import grouped
 from w2v.cli.options import among_option, codec_options, json_option, top_option, vectors_options
 from w2v.cli.output import write_bytes
 from w2v.cli.queries import check_stdin, listed_words, query_batches, serve, show
+from w2v.cli.quiet import note
 
 if TYPE_CHECKING:
     from w2v.vectors.search.neighbours import NeighbourSearch
@@ -130,8 +131,6 @@ def _report_recall(find: "NeighbourSearch") -> None:
     from w2v.vectors.search.approximate import SAMPLE
 
     if find.recall is not None:
-        click.echo(
-            f"Recall {find.recall:.3f}, measured against the exact search on {SAMPLE:,} words", err=True
-        )
+        note(f"Recall {find.recall:.3f}, measured against the exact search on {SAMPLE:,} words")
     elif find.settings.approximate:
-        click.echo("Recall 1: the search was exact, as an index would have saved no time", err=True)
+        note("Recall 1: the search was exact, as an index would have saved no time")

@@ -1,11 +1,10 @@
 """Keeps the last item of each sequence from training, so that recommendations can be tested on it."""
 
-from typing import IO
-
 import numpy as np
 
 from w2v.corpus.ids import BLOCK_IDS, IdFile, restrict
 from w2v.corpus.input_formats import BY_SUFFIX
+from w2v.corpus.spell import spell
 from w2v.corpus.vocabulary import Vocabulary
 from w2v.errors import InputError, SettingError, option
 from w2v.io.inputs import PathLike
@@ -26,7 +25,10 @@ def hold_out(path: PathLike, found: Vocabulary, ids: IdFile) -> tuple[Vocabulary
     It comes before the vocabulary is chosen, so that the counts say nothing of what is held out.
     """
     with open_output(path) as stream:
-        _write_sequences(stream, found, ids)
+        in_line = False
+        for block in ids.blocks():
+            stream.write(spell(block, found.words, in_line=in_line))
+            in_line = bool(block[-1])
     counts = found.counts.copy()
     for start in range(0, ids.length, BLOCK_IDS):
         ahead = ids.read(start, min(start + BLOCK_IDS, ids.length) + 1)
@@ -46,13 +48,3 @@ def hold_out(path: PathLike, found: Vocabulary, ids: IdFile) -> tuple[Vocabulary
     numbers[remaining] = np.arange(len(remaining))
     renumbered = restrict(ids, numbers, len(remaining), keeps_lines=False)
     return Vocabulary(found.words, counts).take(remaining), renumbered.ids
-
-
-def _write_sequences(stream: IO[bytes], found: Vocabulary, ids: IdFile) -> None:
-    spellings = np.array(["\n", *found.words[1:]], object)
-    separators = np.array(["", " "], object)
-    for start in range(0, ids.length, BLOCK_IDS):
-        ahead = ids.read(start, min(start + BLOCK_IDS, ids.length) + 1)
-        is_followed = (ahead[:-1] != 0) & (ahead[1:] != 0)
-        pieces = np.column_stack([spellings[ahead[:-1]], separators[is_followed.astype(np.intp)]])
-        stream.write("".join(pieces.ravel().tolist()).encode("utf-8", "surrogateescape"))

@@ -16,6 +16,7 @@ from w2v.io.signatures import zipped_kind
 ZIP_ERRORS = (zipfile.BadZipFile, NotImplementedError, ValueError)
 
 _ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+_DEFLATE64 = 9  # the method that Windows uses for large files
 _ENCRYPTED = 1  # a bit of a zip entry's flags
 
 
@@ -37,16 +38,19 @@ def zip_members(file: IO[bytes], name: str, any_bytes: bool) -> Iterator[Member]
         raise zipfile.BadZipFile(error) from error
     if not any_bytes and (kind := zipped_kind(archive.namelist())):
         raise InputError(f"cannot read {name}: it is {kind}")
-    for entry in sorted(archive.infolist(), key=lambda entry: PurePosixPath(entry.filename)):
-        if not entry.filename.endswith("/") and not stat.S_ISLNK(entry.external_attr >> 16):
-            yield Member(PurePosixPath(entry.filename), partial(_open_entry, archive, entry, name))
+    members = []
+    for entry in archive.infolist():
+        path = entry.filename.replace("\\", "/")  # as Windows PowerShell writes them
+        if not path.endswith("/") and not stat.S_ISLNK(entry.external_attr >> 16):
+            members.append(Member(PurePosixPath(path), partial(_open_entry, archive, entry, name)))
+    return iter(sorted(members, key=lambda member: member.path))
 
 
 def _open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> IO[bytes]:
     if entry.flag_bits & _ENCRYPTED:
         raise InputError(f"cannot read {name}: it needs a password; unpack it first")
     if entry.compress_type not in _ZIP_METHODS:
-        method = "Deflate64" if entry.compress_type == 9 else f"zip method {entry.compress_type}"
+        method = "Deflate64" if entry.compress_type == _DEFLATE64 else f"zip method {entry.compress_type}"
         raise InputError(f"cannot read {name}: it is compressed by {method}; unpack it first, as with unzip")
     try:
         return archive.open(entry)

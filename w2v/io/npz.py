@@ -14,12 +14,16 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import ArrayLike, NDArray
 
+from w2v.arrays import slices
 from w2v.errors import InputError
 from w2v.io.archives import ZIP_ERRORS
 from w2v.io.inputs import PathLike, reading
 from w2v.io.outputs import open_output
 
 BLOCK_VALUES = 1 << 21  # of a part that is written or read in blocks
+
+# NumPy parses an array's header as a Python literal, and lets these through.
+_NOT_A_LITERAL = (SyntaxError, TokenError, TypeError, IndexError, RecursionError)
 
 
 class Part(Protocol):
@@ -52,9 +56,8 @@ def save_archive(path: PathLike, parts: Mapping[str, ArrayLike | Part]) -> None:
                     entry.write(part[rows].tobytes())
 
 
-def _blocks(shape: tuple[int, ...]) -> Iterator[slice]:
-    step = BLOCK_VALUES // max(math.prod(shape[1:]), 1) + 1
-    return (slice(start, min(start + step, shape[0])) for start in range(0, shape[0], step))
+def _blocks(shape: tuple[int, ...]) -> list[slice]:
+    return slices(shape[0], BLOCK_VALUES // max(math.prod(shape[1:]), 1))
 
 
 class Archive:
@@ -70,9 +73,8 @@ class Archive:
         with self._opened(name) as entry:
             stream = io.BytesIO(content := entry.read())
             shape, by_columns, dtype = npy_header(stream)
-            return np.frombuffer(content, dtype, offset=stream.tell()).reshape(
-                shape, order="F" if by_columns else "C"
-            )
+            values = np.require(np.frombuffer(content, dtype, offset=stream.tell()), requirements=["ALIGNED"])
+            return values.reshape(shape, order="F" if by_columns else "C")
 
     def blocks(self, name: str, shape: tuple[int, ...], dtype: type) -> Iterator[tuple[slice, NDArray[Any]]]:
         """A part of a known shape, some rows at a time. Damage may show only at its end."""
@@ -105,11 +107,5 @@ def npy_header(stream: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[Any]]
     read = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
     try:
         return read(stream)
-    except (
-        SyntaxError,
-        TokenError,
-        TypeError,
-        IndexError,
-        RecursionError,
-    ) as error:  # it is a Python literal
+    except _NOT_A_LITERAL as error:
         raise ValueError(f"its header is unreadable: {error}") from error

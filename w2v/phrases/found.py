@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from w2v.arrays import Numbers
+from w2v.corpus.spell import spell
 from w2v.phrases.joining import Runs
-from w2v.phrases.scan import spell
 from w2v.words import Words
 
 
@@ -38,6 +38,6 @@ class FoundPhrases(NamedTuple):
         ranks[used] = np.arange(1, len(used) + 1)
         order = np.lexsort([*ranks[table.T[::-1]], -self.scores])
         lines = table[order][np.arange(table.shape[1]) <= lengths[order, None]]
-        text = str(spell(lines, self.words, self.words, False, False), "utf-8", "surrogateescape")
+        text = str(spell(lines, self.words), "utf-8", "surrogateescape")
         columns = text.split("\n")[:-1], self.occurrences[order].tolist(), self.scores[order].tolist()
         return zip(*columns, strict=True)

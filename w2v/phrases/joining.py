@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from w2v.arrays import Ids as Ids
 from w2v.arrays import Numbers
+from w2v.corpus.spell import spell
 from w2v.parallel import ordered_map
-from w2v.phrases.scan import PhraseIndex, add_joined, spell
+from w2v.phrases.scan import PhraseIndex, add_joined
 from w2v.words import Words
-
-Ids = NDArray[np.int32]
 
 MOST_WORDS = 255  # in a phrase
 

@@ -192,32 +192,3 @@ cdef class PhraseIndex:
 cdef inline uint64_t filter_bit(const int32_t *pair, int shift) noexcept nogil:
     """Fibonacci hashing: the top bits of the product with 2^64 / the golden ratio."""
     return sequence_key(pair, 2) * 0x9E3779B97F4A7C15ULL >> shift
-
-
-def spell(const int32_t[::1] ids, Words words not None, Words others not None, bint in_line, bint indent):
-    """The text: 0 ends a line, id i is words[i], and ~i is others[i]. `indent` starts lines with a space."""
-    cdef int64_t i, size = 0, length
-    cdef const uint8_t *word
-    with nogil:
-        for i in range(ids.shape[0]):
-            size += 1 + (length_at(words, ids[i]) if ids[i] >= 0 else length_at(others, ~ids[i]))
-    result = np.empty(size + 16, np.uint8)
-    cdef uint8_t[::1] buffer = result
-    cdef uint8_t *out = &buffer[0]
-    with nogil:
-        for i in range(ids.shape[0]):
-            if ids[i] == 0:
-                out[0], in_line = b"\n", False
-                out += 1
-                continue
-            out[0] = b" "
-            out += in_line | indent
-            if ids[i] > 0:
-                word, length = word_at(words, ids[i]), length_at(words, ids[i])
-            else:
-                word, length = word_at(others, ~ids[i]), length_at(others, ~ids[i])
-            memcpy(out, word, 16)  # a fixed size needs no call, and `Words` leaves room for it
-            if length > 16:
-                memcpy(out, word, length)
-            out, in_line = out + length, True
-    return result.data[: out - &buffer[0]]

@@ -14,7 +14,7 @@ DEFAULT_THRESHOLDS = {"word2phrase": 100.0, "npmi": 0.5}
 class PhraseSettings(CorpusOptions):
     thresholds: Sequence[float] = setting(
         (),
-        "Join pairs that score above this. Each further threshold is another pass, for longer phrases.",
+        "Join pairs that score above this. It may be repeated: each is another pass, for longer phrases.",
         low=-1,
         group=COMMON,
         flag="--threshold",

@@ -10,10 +10,10 @@ from w2v.io.outputs import committing
 from w2v.limits import check_range
 from w2v.parallel import one_blas_thread, ordered_map, thread_limit
 from w2v.vectors.formats.base import Batch
-from w2v.vectors.formats.reading import VectorFile, open_vectors
+from w2v.vectors.formats.reading import VectorFile, check_is_file, open_vectors
 from w2v.vectors.formats.writing import batches_of, choose_format, committing_vectors, write_batches
 from w2v.vectors.pca import PCA
-from w2v.vectors.search.lookup import Lookup, as_phrase, fold
+from w2v.vectors.search.lookup import Lookup, as_words, fold, folded_spellings
 from w2v.vectors.storage.table import Table
 from w2v.words import Words
 
@@ -37,7 +37,9 @@ def convert(
     In this order: `words` keeps only those words, in the file's order; `size` shortens the vectors by PCA;
     `normalize` scales them to length 1; and `dtype` rounds them to "float16" or "int8".
     """
+    check_is_file(source)
     choose_format(target, to, dtype)
+    wanted = None if words is None else as_words(words, "words")
     with (
         thread_limit(threads),
         committing_vectors(target, to, [source]),
@@ -47,10 +49,10 @@ def convert(
     ):
         if size is not None:
             check_range("size", size, 1, file.size)
-        if words is None and size is None:
+        if wanted is None and size is None:
             batches, count = _streamed(file), None  # the header is no guide: a repeated word is dropped
         else:
-            kept, table = _all(file) if words is None else _chosen(file, list(words))
+            kept, table = _all(file) if wanted is None else _chosen(file, wanted)
             batches, count = batches_of(kept, table), len(table)
             if size is not None:
                 batches = _projected(batches, PCA.fit(table, size))
@@ -72,7 +74,7 @@ def _all(file: VectorFile) -> tuple[Words, Table]:
 
 def _chosen(file: VectorFile, wanted: list[str]) -> tuple[Words, Table]:
     """An exact match may come last, so the rows that match in any form wait until the end."""
-    folded, words = set(map(fold, [*wanted, *map(as_phrase, wanted)])), Words()
+    folded, words = {spelling for word in wanted for spelling in folded_spellings(word)}, Words()
 
     def matching(table: Table) -> Table:
         start = len(file.words) - len(table)

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from w2v.arrays import Floats
+from w2v.arrays import Floats, slices
 from w2v.limits import check_range
 from w2v.parallel import one_blas_thread, ordered_map
 from w2v.vectors.storage.table import Table
@@ -22,7 +22,7 @@ class PCA(NamedTuple):
     def fit(cls, table: Table, size: int) -> Self:
         check_range("size", size, 1, table.size)
         table = table[table.norms > 0]
-        blocks = [table[start : start + BLOCK_ROWS] for start in range(0, len(table), BLOCK_ROWS)]
+        blocks = [table[rows] for rows in slices(len(table), BLOCK_ROWS)]
         sums = ordered_map(lambda block: block.values().sum(axis=0, dtype=np.float64), blocks)
         mean = (sum(sums, np.zeros(table.size)) / max(len(table), 1)).astype(np.float32)
         longest = table.norms.max(initial=np.finfo(np.float32).tiny)

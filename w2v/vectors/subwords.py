@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from w2v.arrays import Floats, Numbers
+from w2v.arrays import Floats, Numbers, slices
 from w2v.parallel import ordered_map
 from w2v.vectors.ngrams import hash_ngrams
 from w2v.vectors.storage.table import Table
@@ -42,5 +42,5 @@ class Subwords:
 
     def word_vectors(self, rows: Numbers) -> Iterator[Floats]:
         """Those of some of its own words, in blocks."""
-        blocks = (self.words.take(rows[at : at + BLOCK_WORDS]) for at in range(0, len(rows), BLOCK_WORDS))
+        blocks = (self.words.take(rows[block]) for block in slices(len(rows), BLOCK_WORDS))
         return ordered_map(self.compose, blocks)

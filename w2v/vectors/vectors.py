@@ -16,7 +16,7 @@ from w2v.vectors.formats.reading import read_vectors
 from w2v.vectors.formats.writing import write_vectors
 from w2v.vectors.gensim_names import missing_attribute
 from w2v.vectors.search.exact import search
-from w2v.vectors.search.lookup import Lookup
+from w2v.vectors.search.lookup import Lookup, as_words
 from w2v.vectors.search.neighbours import (
     Neighbour,
     Neighbours,
@@ -254,7 +254,8 @@ class Vectors:
         rows = everyone = self.candidates()
         if words is not None:
             terms = self.terms()
-            distinct = dict.fromkeys(map(terms.require_row, [words] if isinstance(words, str) else words))
+            asked = [words] if isinstance(words, str) else as_words(words, "words")
+            distinct = dict.fromkeys(map(terms.require_row, asked))
             rows = np.array(list(distinct), np.int64)
             terms.report_case_matches()
         find = NeighbourSearch(self.table, everyone, self.candidates(among), settings)

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -13,7 +13,8 @@ import pyarrow as pa
 import pyarrow.csv
 
 from w2v.corpus.options import ALL_CELLS, CorpusOptions
-from w2v.corpus.tables.table import SAMPLE_ROWS, arrow_buffer, nested_column
+from w2v.corpus.tables.quoting import DelimitedBlock, whole_rows
+from w2v.corpus.tables.table import SAMPLE_ROWS, arrow_buffer, check_distinct, nested_column
 from w2v.errors import InputError, W2VWarning, option
 from w2v.io.inputs import BLOCK_BYTES, HEAD_BYTES, Source
 from w2v.io.lines import MAX_UNBROKEN_BYTES, count_lines, cut_blocks, utf8_blocks
@@ -22,12 +23,6 @@ SEPARATORS = "\t;,|"  # the first wins a tie, because a comma may be a decimal m
 MOST_TITLE_ROWS = 20
 
 csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_UNBROKEN_BYTES))
-
-
-class DelimitedBlock(NamedTuple):
-    data: bytes
-    first_line: int
-    has_quoting: bool
 
 
 class DelimitedRow(NamedTuple):
@@ -46,11 +41,10 @@ class DelimitedTable:
         else:
             self.separator = "\t" if format == "tsv" else self._guess_separator(head)
 
-        blocks = self._whole_rows(chain([head], lines))
+        blocks = whole_rows(chain([head], lines), self.separator, self.name)
         start = list(islice(blocks, 2))  # the first may hold only the header, if a long row follows it
-        first = DelimitedBlock(
-            b"".join(block.data for block in start), 1, all(block.has_quoting for block in start)
-        )
+        has_quoting = all(block.has_quoting for block in start)
+        first = DelimitedBlock(b"".join(block.data for block in start), 1, has_quoting)
         rows = list(islice(_rows(first, self.separator), SAMPLE_ROWS))
         header = None if options.no_header else self._find_header(rows, options)
         if header is None:
@@ -60,9 +54,8 @@ class DelimitedTable:
             self.fields = [_unicode(cell).strip() for cell in header.cells]
             rows = [row for row in rows if row.line > header.line]
             skipped = rows[0].line - 1 if rows else count_lines(first.data) + 1
-            first = DelimitedBlock(
-                b"".join(first.data.splitlines(True)[skipped:]), skipped + 1, first.has_quoting
-            )
+            body = b"".join(first.data.splitlines(keepends=True)[skipped:])
+            first = DelimitedBlock(body, skipped + 1, has_quoting)
         self._blocks = chain([first], blocks)
         self.sample = {
             field: [_unicode(row.cells[column]) for row in rows if column < len(row.cells)]
@@ -70,9 +63,7 @@ class DelimitedTable:
         }
 
     def blocks(self, fields: Sequence[str]) -> Iterator[DelimitedBlock]:
-        for field in fields:
-            if self.fields.count(field) > 1:
-                raise InputError(f"{self.name} has several fields called {field!r}; rename one")
+        check_distinct(self.name, fields, among=self.fields)
         return self._blocks
 
     def parse(self, block: DelimitedBlock, fields: Sequence[str]) -> list[pa.Array]:
@@ -133,7 +124,8 @@ class DelimitedTable:
             if self.is_ragged:
                 return len(split)
             even = max(map(split.count, set(split)), default=0)
-            return even if 2 * even > len(widths) or widths[:1] > [1] else 0
+            splits_header = bool(widths) and widths[0] > 1
+            return even if splits_header or 2 * even > len(widths) else 0
 
         best = max(SEPARATORS, key=rows_split)
         return best if rows_split(best) else ","
@@ -155,61 +147,6 @@ class DelimitedTable:
             if named <= {_unicode(cell).strip().casefold() for cell in row.cells}:
                 return row
         return rows[0]
-
-    def _whole_rows(self, blocks: Iterable[bytes | bytearray]) -> Iterator[DelimitedBlock]:
-        """Regroups whole lines into whole rows, and checks the quotes.
-
-        Arrow accepts a quote that is never closed, and takes all the rows after it for one cell.
-        """
-        quoted_rows = _well_quoted(self.separator, within_quotes=b'[^"]')
-        quoted_lines = _well_quoted(self.separator, within_quotes=b'[^"\\r\\n]')
-        rest, line, has_quoting = b"", 1, True
-        for block in blocks:
-            data = rest + block
-            end = len(data)
-            if has_quoting and b'"' in data:
-                # Many programs write TSV without quoting. There, a quote that its line leaves open is text.
-                if self.separator == "\t" and not _matches_all(quoted_lines, data) and _has_even_tabs(data):
-                    has_quoting = False
-                else:
-                    end = self._end_of_rows(data, quoted_rows, line)
-            if end:
-                yield DelimitedBlock(data[:end], line, has_quoting)
-            rest, line = data[end:], line + count_lines(data[:end])
-        if rest:
-            raise InputError(f"{self.name}, line {line}: a quote in this row is never closed")
-
-    def _end_of_rows(self, data: bytes, quoted_rows: re.Pattern[bytes], line: int) -> int:
-        """Where the last whole row ends. A quoted cell may go on in the next block."""
-        match = quoted_rows.match(data)
-        assert match
-        if match.end() == len(data):
-            return len(data)
-        is_closed = re.match(rb'"(?:[^"]++|"")*+"', data[match.end() :])
-        if is_closed or len(data) > MAX_UNBROKEN_BYTES:
-            line += count_lines(data[: match.end()])
-            raise InputError(
-                f"{self.name}, line {line}: a cell starts with a quote, but does not end with one"
-            )
-        return max(match.end("row_end"), 0)
-
-
-def _well_quoted(separator: str, within_quotes: bytes) -> re.Pattern[bytes]:
-    """Matches up to the first cell that starts with a quote and does not end with one."""
-    edge = re.escape(separator.encode()) + rb"\r\n"
-    quoted_cell = rb'(?<![^%b])"%b*+(?:""%b*+)*"(?![^%b])' % (edge, within_quotes, within_quotes, edge)
-    inner_quote = rb'(?<=[^%b])"' % edge  # as in: a 5" nail
-    return re.compile(rb'(?:(?P<row_end>[^"]*[\r\n])|[^"]++|%b|%b)*' % (quoted_cell, inner_quote))
-
-
-def _matches_all(pattern: re.Pattern[bytes], data: bytes) -> bool:
-    """Unlike `fullmatch`, it does not try other ways to match when it falls short."""
-    match = pattern.match(data)
-    return match is not None and match.end() == len(data)
-
-
-def _has_even_tabs(data: bytes) -> bool:
-    return len({line.count(b"\t") for line in data.splitlines() if line}) == 1
 
 
 def _rows(block: DelimitedBlock, separator: str) -> Iterator[DelimitedRow]:

@@ -10,9 +10,12 @@ from w2v.errors import InputError, option
 from w2v.io.inputs import listed
 
 MOST_HEADING_WORDS = 5
+_PARTITIONED = "a folder's name is not read as one, so save the table without partitioning it by this field"
 
 _NUMBER_OR_DATE = re.compile(r"(?i)(?=\D*\d)[-+\d\s.,:/etz]*|true|false|")
 _PRINTED_LIST = re.compile(r"""(?s)\[(['"].*['"]|\d+, [\d, ]+|)\]""")  # as pandas saves a list in a CSV file
+_WHOLE_FLOAT = re.compile(r"-?\d+\.0")  # as pandas saves a column of ids from which one is missing
+_ROUNDED = re.compile(r"\d[.,]\d{1,5}E\+\d\d")  # as Excel saves a number of 12 digits or more
 
 
 class Fields(NamedTuple):
@@ -22,6 +25,7 @@ class Fields(NamedTuple):
     id: str | None
     group: str | None
     order: str | None
+    whole_floats: list[str]  # those in which 12.0 stands for 12
 
     def all(self) -> list[str]:
         return [*self.texts, *(key for key in (self.id, self.group, self.order) if key is not None)]
@@ -35,7 +39,8 @@ def choose_fields(table: TableFile, options: CorpusOptions) -> Fields:
             return name
         matches = [field for field in table.sample if field.casefold() == name.casefold()]
         if len(matches) != 1:
-            raise InputError(f"{table.name} has no field {name!r}; {_choices(table, options)}")
+            remedy = _PARTITIONED if f"{name}=" in table.name else _choices(table, options)
+            raise InputError(f"{table.name} has no field {name!r}; {remedy}")
         return matches[0]
 
     texts = list(map(spelled, options.field))
@@ -53,17 +58,32 @@ def choose_fields(table: TableFile, options: CorpusOptions) -> Fields:
     if not texts:
         raise InputError(f"{table.name}: name the text with {option('field')}; {_choices(table, options)}")
     for field in texts:
-        if _holds_printed_lists(table.sample.get(field, [])) and not options.strip_punctuation:
+        if _all_match(_PRINTED_LIST, table.sample.get(field, [])) and not options.strip_punctuation:
             raise InputError(
                 f"{table.name}: {field} holds lists that were saved as text; save the table as JSON Lines or "
                 f"Parquet, or drop the brackets and quotes with {option('strip_punctuation', True)}"
             )
-    return Fields(texts, *keys)
+    id_field, group, order = keys
+    chosen = [field for field in (*texts, *keys) if field in table.sample]
+    for field in chosen:
+        if field not in texts or group is not None:  # prose may hold any number
+            _check_not_rounded(table, field)
+    whole_floats = [field for field in chosen if _all_match(_WHOLE_FLOAT, table.sample[field])]
+    return Fields(texts, id_field, group, order, whole_floats)
 
 
-def _holds_printed_lists(values: list[Any]) -> bool:
+def _check_not_rounded(table: TableFile, field: str) -> None:
+    for value in table.sample[field]:
+        if isinstance(value, str) and _ROUNDED.fullmatch(value):
+            raise InputError(
+                f"{table.name}: {field} holds {value}, a long number that a spreadsheet has rounded; "
+                "use the original file, or import that column as text"
+            )
+
+
+def _all_match(pattern: re.Pattern[str], values: list[Any]) -> bool:
     values = list(filter(None, values))
-    return bool(values) and all(isinstance(value, str) and _PRINTED_LIST.fullmatch(value) for value in values)
+    return bool(values) and all(isinstance(value, str) and pattern.fullmatch(value) for value in values)
 
 
 def _is_text(values: list[Any]) -> bool:

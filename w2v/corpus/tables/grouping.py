@@ -5,7 +5,6 @@ group, and then each range of groups is gathered from all runs and sorted by tim
 keys and items, and a few runs or ranges.
 """
 
-import os
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import IO, Any, NamedTuple
@@ -14,9 +13,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from w2v.corpus.spell import spell
 from w2v.corpus.tables.cells import as_lines, is_empty
 from w2v.corpus.tables.times import SortKeys
 from w2v.corpus.tokenise import tokenise
+from w2v.io.system import read_at
 from w2v.parallel import ordered_map, thread_count
 from w2v.words import Words, line_spans
 
@@ -51,7 +52,8 @@ def block_events(text: bytes, keys: pa.Array, times: SortKeys | None) -> EventBl
     records, distinct = np.zeros(len(rows), EVENT), Words()
     if len(rows):
         groups = keys.take(rows).dictionary_encode()
-        distinct.add_spans(*_spans(groups.dictionary))
+        lines = as_lines([groups.dictionary])
+        distinct.add_spans(lines, line_spans(lines))
         records["group"], records["item"] = groups.indices.to_numpy(), ids[is_item][is_kept]
         if times is not None:
             records["time"], records["remainder"] = times.rounded[rows], times.remainder[rows]
@@ -85,7 +87,6 @@ class Grouper:
         total = int(ends[-1])
         # The first group of each range, and the end of the last.
         bounds = np.unique([*np.searchsorted(ends, range(0, total, RANGE_EVENTS), side="right"), len(ends)])
-        spellings = _spellings(self.items)
 
         def sort_run(start: int) -> tuple[int, Records]:
             run = self._read(start, min(start + RUN_EVENTS, total))
@@ -102,8 +103,8 @@ class Grouper:
             events = np.concatenate([self._read(run[number], run[number + 1]) for run in places])
             order = np.lexsort((events["remainder"], events["time"]))
             order = order[_stable_order(events["group"][order])]
-            line_ends = np.cumsum(self.sizes[bounds[number] : bounds[number + 1]]) - 1
-            return _spell(spellings, events["item"][order], line_ends)
+            line_ends = np.cumsum(self.sizes[bounds[number] : bounds[number + 1]])
+            return bytes(spell(np.insert(events["item"][order], line_ends, 0), self.items))
 
         texts = ordered_map(spell_range, range(len(bounds) - 1), self.threads)
         for text, (first, stop) in zip(texts, pairwise(bounds), strict=True):
@@ -111,7 +112,7 @@ class Grouper:
 
     def _read(self, start: int, stop: int) -> Records:
         size = EVENT.itemsize
-        return np.frombuffer(os.pread(self.file.fileno(), size * (stop - start), size * start), EVENT)
+        return np.frombuffer(read_at(self.file, size * start, size * (stop - start)), EVENT)
 
 
 def _stable_order(groups: NDArray[np.int32]) -> NDArray[np.int64]:
@@ -119,26 +120,3 @@ def _stable_order(groups: NDArray[np.int32]) -> NDArray[np.int64]:
     pairs = groups.astype(np.int64) << 32 | np.arange(len(groups))
     pairs.sort()
     return pairs & 0xFFFFFFFF
-
-
-def _spans(strings: pa.Array) -> tuple[bytes, NDArray[np.int64]]:
-    lines = as_lines([strings])
-    return lines, line_spans(lines)
-
-
-def _spellings(items: Words) -> pa.Array:
-    """Each item with a space after it. Item 0 is the tokeniser's line end, which no event has."""
-    text = b" " + items.joined(1).replace(b"\n", b" ")
-    offsets = np.append(0, np.flatnonzero(np.frombuffer(text, np.uint8) == ord(" ")) + 1)
-    return pa.Array.from_buffers(
-        pa.large_binary(), len(items), [None, pa.py_buffer(offsets), pa.py_buffer(text)]
-    )
-
-
-def _spell(spellings: pa.Array, items: NDArray[np.int32], line_ends: NDArray[np.int64]) -> bytes:
-    """The items as text, with a line end after those at the places `line_ends`."""
-    _, offset_buffer, data_buffer = spellings.take(items).buffers()
-    offsets = np.frombuffer(offset_buffer, np.int64, len(items) + 1)
-    text = np.frombuffer(data_buffer, np.uint8, offsets[-1]).copy()
-    text[offsets[line_ends + 1] - 1] = ord("\n")
-    return text.tobytes()

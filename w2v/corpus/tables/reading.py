@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from w2v.corpus.options import ALL_CELLS, CorpusOptions
-from w2v.corpus.tables.cells import as_keys, as_lines, as_text, as_tokens, is_empty
+from w2v.corpus.tables.cells import as_keys, as_lines, as_text, as_tokens, is_empty, without_point_zero
 from w2v.corpus.tables.delimited import DelimitedTable
 from w2v.corpus.tables.fields import Fields, choose_fields
 from w2v.corpus.tables.grouping import EventBlock, Grouper, block_events
@@ -99,6 +99,8 @@ class TableReader:
         columns = dict(zip(fields.all(), table.parse(block, fields.all()), strict=True))
         if not (length := len(columns[fields.texts[0]])):
             return ConvertedBlock(0, 0)
+        for field in fields.whole_floats:
+            columns[field] = without_point_zero(columns[field], field)
         are_tokens = fields.group is not None or ALL_CELLS in self.options.field
         cells = [as_text(columns[field], field, are_tokens) for field in fields.texts]
         is_empty_cell = np.array(list(map(is_empty, cells)))

@@ -1,9 +1,12 @@
 """What the reader of each format provides."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
 import pyarrow as pa
+
+from w2v.errors import InputError
 
 SAMPLE_ROWS = 1000
 
@@ -24,6 +27,13 @@ class BadRow(Exception):
 
     def __init__(self, index: int, fault: str) -> None:
         self.index, self.fault = index, fault
+
+
+def check_distinct(name: str, fields: Sequence[str], among: Sequence[str]) -> None:
+    counts = Counter(among)
+    for field in fields:
+        if counts[field] > 1:
+            raise InputError(f"{name} has several fields called {field!r}; rename one")
 
 
 def arrow_buffer(data: bytes | bytearray) -> pa.Buffer:

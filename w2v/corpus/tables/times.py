@@ -31,20 +31,18 @@ class SortKeys(NamedTuple):
 
 def sort_keys(column: pa.Array, field: str, time_format: str | None) -> SortKeys:
     kind = column.type
-    if pa.types.is_timestamp(kind) or pa.types.is_floating(kind) or pa.types.is_signed_integer(kind):
+    is_number = pa.types.is_floating(kind) or pa.types.is_signed_integer(kind)
+    if pa.types.is_timestamp(kind) or (is_number and time_format is None):
         with suppress(pa.ArrowInvalid):  # nanoseconds reach only from 1678 to 2261
             return _of_typed(column)
     strings = as_keys(column, field)
     strings = pc.if_else(pc.equal(strings, ""), None, strings)
-    if time_format is not None:
-        times = pc.strptime(strings, time_format, "s", error_is_null=True)
-        if times.null_count > strings.null_count:
-            index = pc.index(pc.and_(times.is_null(), strings.is_valid()), True).as_py()
-            value = _values(strings)[index]
-            raise BadRow(
-                index, f"{field} is {value!r}, which does not fit {option('time_format', time_format)}"
-            )
-        strings = times.cast(pa.string())
+    if time_format is not None and not pa.types.is_temporal(kind):
+        with suppress(pa.ArrowInvalid):
+            times = pc.strptime(strings, time_format, "s", error_is_null=True)
+            if times.null_count == strings.null_count:
+                return _of_typed(times)
+        return _one_by_one(_values(strings), field, time_format)  # Python knows more codes, such as %f
     strings = pc.replace_substring(strings, " UTC", "Z")  # as BigQuery writes
     first = strings.drop_null()[:1]
     for target in (pa.int64(), pa.float64(), pa.timestamp("ns"), pa.timestamp("ns", "UTC")):
@@ -72,20 +70,16 @@ def _values(strings: pa.Array) -> list[str | None]:
     return [value and value.decode(errors="replace") for value in strings.view(pa.binary()).to_pylist()]
 
 
-def _one_by_one(values: list[str | None], field: str) -> SortKeys:
+def _one_by_one(values: list[str | None], field: str, time_format: str | None = None) -> SortKeys:
     """For a mix of spellings, and to find the cell at fault."""
     column_kind, rounded, remainder = None, np.full(len(values), np.nan), np.zeros(len(values), np.int16)
     for index, value in enumerate(values):
         if value is None:
             continue
         try:
-            kind, exact = _parse(value)
-        except ValueError:
-            raise BadRow(
-                index,
-                f"{field} is {value[:40]!r}, which is neither a number nor a time such as 2024-12-31 23:59; "
-                f"say how times are written, as in {option('time_format', '%d/%m/%Y')}",
-            ) from None
+            kind, exact = _parse(value, time_format)
+        except (ValueError, re.error):  # strptime raises the second for a code that is repeated
+            raise BadRow(index, f"{field} is {value[:40]!r}, which {_misfit(time_format)}") from None
         if kind != (column_kind := column_kind or kind):
             raise BadRow(index, f"{field} is {value!r}, but earlier rows hold {column_kind}")
         rounded[index] = exact
@@ -94,11 +88,25 @@ def _one_by_one(values: list[str | None], field: str) -> SortKeys:
     return SortKeys(column_kind, rounded, remainder)
 
 
-def _parse(value: str) -> tuple[str, int | float]:
+def _parse(value: str, time_format: str | None) -> tuple[str, int | float]:
+    if time_format is not None:
+        return "times", _nanoseconds(datetime.strptime(value, time_format))
     if re.fullmatch(r"[-+]?\d{1,30}", value):
         return "numbers", int(value)
     with suppress(ValueError):
         return "numbers", float(value)
-    time = datetime.fromisoformat(re.sub(r"^(\d{4})/(\d\d)/", r"\1-\2-", value))
+    return "times", _nanoseconds(datetime.fromisoformat(re.sub(r"^(\d{4})/(\d\d)/", r"\1-\2-", value)))
+
+
+def _nanoseconds(time: datetime) -> int:
     since_epoch = time.replace(tzinfo=time.tzinfo or UTC) - _EPOCH
-    return "times", 1000 * (since_epoch // timedelta(microseconds=1))
+    return 1000 * (since_epoch // timedelta(microseconds=1))
+
+
+def _misfit(time_format: str | None) -> str:
+    if time_format is not None:
+        return f"does not fit {option('time_format', time_format)}"
+    return (
+        "is neither a number nor a time such as 2024-12-31 23:59; "
+        f"say how times are written, as in {option('time_format', '%d/%m/%Y')}"
+    )

@@ -22,9 +22,10 @@ from w2v.vectors.storage.mapping import MappedFile
 from w2v.vectors.storage.table import Table
 from w2v.vectors.subwords import Subwords
 
-HEAD_BYTES = 32 * MAX_SIZE  # enough for the longest row of text
+LONGEST_ROW_BYTES = 32 * MAX_SIZE  # as text
 # Less is copied in a millisecond. A copy cannot change, even within one tick of the clock that dates files.
 LEAST_MAPPED_BYTES = 4 << 20
+MAPPED_BLOCK_BYTES = 16 << 20  # taken at a time, while other threads measure and index the rows before them
 BATCH_VALUES = 1 << 17  # as floats and as text, they stay in one core's cache
 
 
@@ -38,7 +39,7 @@ class VectorInput:
 
     @cached_property
     def head(self) -> bytes:
-        return self.source.read(HEAD_BYTES)
+        return self.source.read(LONGEST_ROW_BYTES)
 
     def pieces(self, start: int = 0) -> Iterator[bytes]:
         """All the bytes from `start`, which lies in the head."""
@@ -51,12 +52,7 @@ class VectorInput:
 
     def seekable(self) -> IO[bytes]:
         """A packed or piped file is unpacked into a temporary one first."""
-        if self.source.is_plain_file:
-            return self.source.stream
-        copy = self._stack.enter_context(scratch_file())
-        shutil.copyfileobj(self.source, copy, BLOCK_BYTES)
-        copy.flush()
-        return copy
+        return self._stack.enter_context(self.source.seekable())
 
     def mapped(self) -> Bytes:
         """All the bytes. A table that points into them takes `mapping`."""
@@ -122,6 +118,9 @@ class VectorOutput:
     size: int
     count: int | None  # None if it is known only at the end
     dtype: str = "float32"
+
+    def word2vec_header(self, count: int) -> bytes:
+        return b"%d %d\n" % (count, self.size)
 
     def write_rows(
         self, encode: Callable[[Batch], bytes | memoryview], header: Callable[[int], bytes] | bytes = b""

@@ -8,14 +8,13 @@ from w2v.arrays import Bytes, Numbers
 from w2v.errors import InputError
 from w2v.io.inputs import BLOCK_BYTES
 from w2v.io.lines import MAX_UNBROKEN_BYTES
-from w2v.parallel import ordered_map
-from w2v.vectors.formats.base import Content, Parsed, VectorInput, VectorOutput, word_with
+from w2v.parallel import ahead, ordered_map
+from w2v.vectors.formats.base import MAPPED_BLOCK_BYTES, Content, Parsed, VectorInput, VectorOutput, word_with
 from w2v.vectors.formats.encode import encode_rows
 from w2v.vectors.formats.lines import Header, read_header
 from w2v.vectors.formats.scan import scan_binary
 from w2v.vectors.storage.table import Table
 
-SCANNED_BYTES = 16 << 20  # at a time, while other threads measure the rows before them
 FAULT_AROUND_BYTES = 1 << 16  # Linux maps this much of a cached file on each fault
 
 
@@ -28,7 +27,7 @@ def read(file: VectorInput) -> Content:
 def write(output: VectorOutput) -> None:
     output.write_rows(
         lambda batch: encode_rows(batch.words, batch.table.matrix(), "binary"),
-        header=lambda count: b"%d %d\n" % (count, output.size),
+        output.word2vec_header,
     )
 
 
@@ -42,14 +41,15 @@ def _mapped_rows(file: VectorInput, header: Header) -> Iterator[Parsed]:
     def scan() -> Iterator[Numbers]:
         nonlocal at, count
         while True:
-            data[at : at + SCANNED_BYTES : FAULT_AROUND_BYTES].sum()  # or the scan's prefetches are dropped
-            spans, at = scan_binary(data, at, header.size, SCANNED_BYTES // (4 * header.size), True)
+            # A prefetch of a page that is not yet mapped is dropped, so each is touched first.
+            data[at : at + MAPPED_BLOCK_BYTES : FAULT_AROUND_BYTES].sum()
+            spans, at = scan_binary(data, at, header.size, MAPPED_BLOCK_BYTES // (4 * header.size), True)
             if not len(spans):
                 return
             count += len(spans)
             yield spans
 
-    yield from ordered_map(lambda spans: _parsed(file, data, spans, header), scan())
+    yield from ordered_map(lambda spans: _parsed(file, data, spans, header), ahead(scan()))
     _check_end(data[at : at + BLOCK_BYTES].tobytes(), file.name, count, header)
 
 

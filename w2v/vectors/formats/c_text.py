@@ -8,5 +8,5 @@ from w2v.vectors.formats.lines import unfit_word as unfit_word
 def write(output: VectorOutput) -> None:
     output.write_rows(
         lambda batch: encode_rows(batch.words, batch.table.matrix(), "six decimals", end=b" \n"),
-        header=lambda count: b"%d %d\n" % (count, output.size),
+        output.word2vec_header,
     )

@@ -128,7 +128,7 @@ def parse_cells(uint8_t[::1] text, int64_t length, uint8_t delimiter, int64_t wo
                     elif column >= columns:
                         is_good = cell.start == cell.end
                     elif counts[column]:
-                        if counts[column] == 1 and delimiter != COMMA:
+                        if counts[column] == 1:
                             replace_decimal_comma(cell)
                         is_good = read_cell(cell, counts[column], &rows[count, filled])
                         filled += counts[column]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from w2v.arrays import Numbers
+from w2v.arrays import Numbers, slices
 from w2v.errors import InputError
 from w2v.io.inputs import BLOCK_BYTES, PathLike, reading
 from w2v.io.outputs import open_output
@@ -100,19 +100,19 @@ def write_model(
         pruned=-1,
     )
     entries = zip(model.words.joined().split(b"\n")[:-1], counts.tolist(), strict=True)
-    step = BLOCK_BYTES // (4 * size) + 1
+    step = BLOCK_BYTES // (4 * size)
     with open_output(path) as stream:
         stream.write(HEADER.pack(*header))
         stream.writelines(word + ENTRY.pack(count, 0) for word, count in entries)
         stream.write(MATRIX.pack(False, len(model.table), size))
-        for at in range(0, len(model.table), step):
-            stream.write(model.table[at : at + step].values().data)
+        for rows in slices(len(model.table), step):
+            stream.write(model.table[rows].values().data)
         stream.write(MATRIX.pack(False, words, size))
-        for at in range(0, words, step):
+        for rows in slices(words, step):
             if outputs is None:
-                stream.write(bytes(4 * size * min(step, words - at)))
+                stream.write(bytes(4 * size * (rows.stop - rows.start)))
             else:
-                stream.write(outputs[at : at + step].values().data)
+                stream.write(outputs[rows].values().data)
 
 
 def _composed_rows(model: Subwords) -> Iterator[Parsed]:

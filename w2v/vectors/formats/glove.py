@@ -3,7 +3,7 @@
 from w2v.errors import InputError
 from w2v.vectors.formats.base import Content, VectorInput, VectorOutput, check_size
 from w2v.vectors.formats.encode import encode_rows
-from w2v.vectors.formats.lines import count_values, next_line, read_rows, text_start, values_after_tab
+from w2v.vectors.formats.lines import count_values, next_line, parsed_lines, text_start, values_after_tab
 from w2v.vectors.formats.lines import unfit_word as unfit_word
 
 
@@ -14,7 +14,7 @@ def read(file: VectorInput) -> Content:
             f"{file.name} is not a vector file: its first line is neither a header nor a word with numbers"
         )
     check_size(file.name, size)
-    return Content(size, read_rows(file, text_start(file.head), size))
+    return Content(size, parsed_lines(file, text_start(file.head), size))
 
 
 def write(output: VectorOutput) -> None:

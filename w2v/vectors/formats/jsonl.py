@@ -34,7 +34,7 @@ def read(file: VectorInput) -> Content:
     except _NOT_JSON:
         record = None
     names = list(record) if isinstance(record, dict) else []
-    kinds = [_kind(record[name]) for name in names]
+    kinds = [_kind(_unwrapped(record[name])) for name in names]
     has_words = "text" in kinds or "integer" in kinds
     word, values = find_columns(file.name, names, kinds) if has_words else (None, [])
     if word is None or not values:
@@ -43,7 +43,7 @@ def read(file: VectorInput) -> Content:
             'but its lines are not like {"word": "cat", "vector": [1, 2]}'
         )
     is_list = kinds[values[0]] == "list"
-    size = len(record[names[values[0]]]) if is_list else len(values)
+    size = len(_unwrapped(record[names[values[0]]])) if is_list else len(values)
     check_size(file.name, size)
     parser = _Parser(names[word], [names[column] for column in values], is_list, size)
     return Content(size, _rows(file, parser))
@@ -63,6 +63,11 @@ def write(output: VectorOutput) -> None:
 unfit_word = word_not_utf8
 
 
+def _unwrapped(value: Any) -> Any:
+    """Spark writes a dense vector as {"type": 1, "values": [...]}."""
+    return value["values"] if isinstance(value, dict) and value.keys() == {"type", "values"} else value
+
+
 def _kind(value: Any) -> Kind:
     if isinstance(value, list):
         return "list" if value and type(value[0]) in (int, float) else "other"
@@ -78,17 +83,16 @@ class _Parser:
 
     def __call__(self, block: bytearray) -> tuple[Parsed, int, str | None]:
         """The rows; the lines passed; and what is wrong with the next, if anything."""
-        lines, words, numbers, places, fault = bytes(block).splitlines(), [], [], [], None
-        passed = len(lines)
+        lines = bytes(block).splitlines()
+        words, numbers, places = [], [], []
+        passed, fault = len(lines), None
         for place, line in enumerate(lines):
             if line and not line.isspace():
                 try:
                     word, values = self._split(line)
                 except (*_NOT_JSON, KeyError, TypeError, AttributeError):  # a field is missing or mistyped
-                    passed, fault = (
-                        place,
-                        f"expected JSON with the fields {self.word!r} and {self.values[0]!r}",
-                    )
+                    passed = place
+                    fault = f"expected JSON with the fields {self.word!r} and {self.values[0]!r}"
                     break
                 words.append(word)
                 numbers.append(values)
@@ -106,7 +110,8 @@ class _Parser:
             values, line = line[found.end() : end], line[: found.end()] + line[end:]
         record = _decode(line.decode("utf-8", "surrogateescape"))
         if not self.is_list or record[self.values[0]] != [] or values is None:
-            items = record[self.values[0]] if self.is_list else [record[name] for name in self.values]
+            cells = [record[name] for name in self.values]
+            items = _unwrapped(cells[0]) if self.is_list else cells
             values = ",".join(map(str, items)).encode("unicode_escape")
         if not values.strip(b" \t,"):  # it would pass for a blank line
             raise ValueError("no values")

@@ -82,7 +82,7 @@ def line_blocks(file: VectorInput, start: int) -> Iterator[bytearray]:
     return cut_blocks(file.pieces(start), b"\n", BLOCK_BYTES, file.name)
 
 
-def read_rows(file: VectorInput, start: int, size: int, has_words: bool = True) -> Iterator[Parsed]:
+def parsed_lines(file: VectorInput, start: int, size: int, has_words: bool = True) -> Iterator[Parsed]:
     """Lines of fields between blanks: a word, unless there are none, and `size` values."""
     tab_ends_word = has_words and values_after_tab(next_line(file.head, start)[0]) == size
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.lib import format as npy
 
+from w2v.arrays import slices
 from w2v.errors import InputError
 from w2v.io.npz import npy_header
 from w2v.limits import MAX_SIZE
-from w2v.vectors.formats.base import Batch, Content, Parsed, VectorInput, VectorOutput, word_with
+from w2v.vectors.formats.base import Batch, Content, Parsed, VectorInput, VectorOutput, batch_rows, word_with
 from w2v.vectors.formats.word_lists import writing_word_list
 from w2v.vectors.storage.table import Table
 
@@ -25,16 +26,28 @@ def read(file: VectorInput) -> Content:
     count, size = shape
     row_bytes = size * dtype.itemsize
 
-    def rows() -> Iterator[Parsed]:
-        pieces, rest = file.pieces(header.tell()), b""
-        for piece in [b"".join(pieces)] if by_columns else pieces:
+    def by_row() -> Iterator[Parsed]:
+        rest = b""
+        for piece in file.pieces(header.tell()):
             rest += piece
             whole = len(rest) // row_bytes
-            matrix = np.frombuffer(rest, dtype, whole * size)
-            yield Parsed(Table.of(matrix.reshape(whole, size, order="F" if by_columns else "C")))
+            yield Parsed(Table.of(np.frombuffer(rest, dtype, whole * size).reshape(whole, size)))
             rest = rest[whole * row_bytes :]
 
-    return Content(size, rows(), count, has_words=False)
+    def by_column() -> Iterator[Parsed]:
+        """As the values of a data frame are saved. No row is whole before the end of the file."""
+        content = bytearray()
+        for piece in file.pieces(header.tell()):
+            content += piece
+        if len(content) != count * row_bytes:
+            raise InputError(
+                f"{file.name} is cut off or damaged; the header says {count:,} rows of size {size}"
+            )
+        matrix = np.frombuffer(content, dtype).reshape(count, size, order="F")
+        for rows in slices(count, batch_rows(size)):
+            yield Parsed(Table.of(matrix[rows]))
+
+    return Content(size, by_column() if by_columns else by_row(), count, has_words=False)
 
 
 def write(output: VectorOutput) -> None:

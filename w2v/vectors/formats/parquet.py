@@ -9,7 +9,17 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from w2v.errors import InputError
-from w2v.io.inputs import BLOCK_BYTES, listed, reading
+from w2v.io.arrow import (
+    PARQUET_ERRORS,
+    as_strings,
+    is_bytes,
+    is_list,
+    is_string,
+    open_parquet,
+    string_buffers,
+    strings_of,
+)
+from w2v.io.inputs import listed, reading
 from w2v.io.outputs import open_output
 from w2v.parallel import ahead
 from w2v.vectors.formats.base import (
@@ -26,15 +36,13 @@ from w2v.vectors.formats.columns import Columns, Kind, find_columns
 from w2v.vectors.storage.table import Table
 
 ROW_GROUP_BYTES = 32 << 20  # a reader holds a group in memory, and shares the groups among its threads
-_DAMAGE = (pa.ArrowException, UnicodeDecodeError)
+_SPARK_VECTOR = ["type", "size", "indices", "values"]  # the fields of that struct
 
 
 def read(file: VectorInput) -> Content:
     stream = file.seekable()
-    with reading(file.name, *_DAMAGE):
-        table = pq.ParquetFile(
-            stream, buffer_size=BLOCK_BYTES, pre_buffer=False, page_checksum_verification=True
-        )
+    with reading(file.name, *PARQUET_ERRORS):
+        table = open_parquet(stream)
         names, kinds = table.schema_arrow.names, list(map(_kind, table.schema_arrow.types))
         columns = find_columns(file.name, names, kinds)
         if not columns.values or len(set(names)) < len(names):
@@ -42,7 +50,7 @@ def read(file: VectorInput) -> Content:
         size = len(columns.values)
         if kinds[columns.values[0]] == "list":
             firsts = table.iter_batches(1, columns=[names[columns.values[0]]], use_threads=False)
-            size = next((len(first.column(0)[0].as_py() or ()) for first in firsts), 1)
+            size = next((len(_lists(first.column(0), file.name)[0].as_py() or ()) for first in firsts), 1)
     check_size(file.name, size)
     rows = ahead(_rows(file.name, table, columns, size))
     return Content(size, rows, table.metadata.num_rows, has_words=columns.word is not None)
@@ -76,15 +84,28 @@ def write(output: VectorOutput) -> None:
 unfit_word = word_not_utf8
 
 
-def _kind(type: Any) -> Kind:
-    types = pa.types
-    if types.is_dictionary(type):
-        type = type.value_type
-    if types.is_list(type) or types.is_large_list(type) or types.is_fixed_size_list(type):
-        return "list" if _kind(type.value_type) in ("integer", "decimal") else "other"
-    if type in (pa.string(), pa.large_string(), pa.string_view(), pa.binary(), pa.large_binary()):
+def _kind(arrow_type: Any) -> Kind:
+    if pa.types.is_dictionary(arrow_type):
+        return _kind(arrow_type.value_type)
+    if is_list(arrow_type):
+        return "list" if _kind(arrow_type.value_type) in ("integer", "decimal") else "other"
+    if pa.types.is_struct(arrow_type) and [field.name for field in arrow_type] == _SPARK_VECTOR:
+        return "list" if _kind(arrow_type.field("values").type) == "list" else "other"
+    if is_string(arrow_type) or is_bytes(arrow_type) or arrow_type == pa.uuid():
         return "text"
-    return "integer" if types.is_integer(type) else "decimal" if types.is_floating(type) else "other"
+    if pa.types.is_integer(arrow_type):
+        return "integer"
+    return "decimal" if pa.types.is_floating(arrow_type) or pa.types.is_decimal(arrow_type) else "other"
+
+
+def _lists(column: Any, name: str) -> Any:
+    """Spark wraps each list in a struct, which has indices only if the vector is sparse."""
+    if not pa.types.is_struct(column.type):
+        return column
+    _, _, indices, values = column.flatten()
+    if indices.null_count < len(indices):
+        raise InputError(f"{name} holds sparse vectors; in Spark, save them after vector_to_array")
+    return values
 
 
 def _rows(name: str, table: Any, columns: Columns, size: int) -> Iterator[Parsed]:
@@ -94,12 +115,12 @@ def _rows(name: str, table: Any, columns: Columns, size: int) -> Iterator[Parsed
     is_int8 = getattr(table.schema_arrow.field(values[0]).type, "value_type", None) == pa.int8()
     scale = ["scale"] if is_int8 and "scale" in names else []
     count = 0
-    with reading(name, *_DAMAGE):
+    with reading(name, *PARQUET_ERRORS):
         for batch in table.iter_batches(
             4 * batch_rows(size), columns=[*word, *values, *scale], use_threads=False
         ):
             if _kind(batch[values[0]].type) == "list":
-                matrix = _matrix(batch[values[0]], size, name, count)
+                matrix = _matrix(_lists(batch[values[0]], name), size, name, count)
             else:
                 matrix = np.column_stack([_numbers(batch[column]) for column in values])
             rows = Table.of(matrix * _numbers(batch["scale"])[:, None] if scale else matrix)
@@ -130,11 +151,8 @@ def _matrix(lists: Any, size: int, name: str, rows_before: int) -> NDArray[Any]:
 
 
 def _with_words(rows: Table, words: Any) -> Parsed:
-    if words.type != pa.string():
-        words = words.cast(pa.string())
-    _, offsets, text = words.buffers()
-    ends = np.frombuffer(offsets, np.int32, len(words) + 1, 4 * words.offset).astype(np.int64)
-    return Parsed(rows, memoryview(text or b"").tobytes(), np.column_stack([ends[:-1], ends[1:]]))
+    offsets, text = string_buffers(as_strings(words))
+    return Parsed(rows, text, np.column_stack([offsets[:-1], offsets[1:]]).astype(np.int64))
 
 
 def _record_batch(batch: Batch, dtype: str, schema: Any) -> Any:
@@ -142,9 +160,7 @@ def _record_batch(batch: Batch, dtype: str, schema: Any) -> Any:
     count = len(values)
     line_feeds = np.flatnonzero(np.frombuffer(batch.words, np.uint8) == ord("\n"))
     ends = np.append(0, line_feeds - np.arange(count)).astype(np.int32)
-    words = pa.StringArray.from_buffers(
-        count, pa.py_buffer(ends), pa.py_buffer(batch.words.replace(b"\n", b""))
-    )
+    words = strings_of(ends, batch.words.replace(b"\n", b""))
     columns = [words, pa.FixedSizeListArray.from_arrays(_array(values), batch.table.size)]
     return pa.RecordBatch.from_arrays(
         columns if scales is None else [*columns, _array(scales)], schema=schema

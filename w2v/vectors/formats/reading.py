@@ -1,5 +1,6 @@
 """Reads any vector file as a stream of checked rows. What all formats must satisfy is checked here."""
 
+import os
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -7,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from w2v.errors import InputError, W2VWarning, option
+from w2v.errors import InputError, SettingError, W2VWarning, option
 from w2v.extras import require_extra
-from w2v.io.inputs import PathLike, Source, open_source
+from w2v.io.inputs import PathLike, Source, files_below, listed, open_source, reading
 from w2v.limits import MAX_WORDS, check_choice, check_range
 from w2v.vectors.formats.base import Content, Parsed, VectorInput
 from w2v.vectors.formats.recognise import by_magic, recognise
@@ -32,18 +33,19 @@ class VectorFile:
         if extra := FORMATS[self.format].extra:
             require_extra(*extra, f"the {self.format} format")
         content: Content = FORMATS[self.format].module.read(file)
-        self.size, self.subwords, self._count, self._rows = (
-            content.size,
-            content.subwords,
-            content.count,
-            content.rows,
-        )
+        self.size, self.subwords = content.size, content.subwords
+        self._count, self._rows = content.count, content.rows
         self.words, self.duplicates = Words(), 0
         self._skipped, self._first_skipped = 0, 0
         self.word_list = None
         if not content.has_words:
             self.word_list = word_list or self._word_list_beside(path)
             self._rows = with_words(content, self.name, self.word_list, self.format == "tsv")
+        elif word_list is not None:
+            raise InputError(
+                f"{self.name} has words of its own, so leave out {option('word_list')}; "
+                "if they are only row numbers, save it without them"
+            )
         if file.source.is_plain_file:  # a false header must not claim much more memory than the file's size
             self.words.expect(min(self._count or 0, limit, Path(path).stat().st_size // (self.size + 8)))
 
@@ -126,6 +128,7 @@ def open_vectors(
         check_range("limit", limit, 1)
     if format is not None:
         check_choice("format", format, READABLE)
+    check_is_file(path)
     with ExitStack() as stack:
         file = VectorInput(stack.enter_context(open_source(path, _holds_vectors)), stack, in_place)
         try:
@@ -142,6 +145,20 @@ def read_vectors(
     """A whole file. Its rows stay in place where the format allows it."""
     with open_vectors(path, limit=limit, format=format, word_list=word_list, in_place=True) as file:
         return file.words, Table.concatenate(file.tables()), file.subwords
+
+
+def check_is_file(path: PathLike) -> None:
+    if not isinstance(path, str | os.PathLike):
+        raise SettingError(f"expected the path of a vector file, not {path!r:.60}; v.save(path) writes one")
+    if path == "-" or not os.path.isdir(path):  # noqa: PTH112 (Path raises for a long name)
+        return
+    with reading(os.fspath(path)):
+        files = [Path(file).relative_to(path) for file in files_below(path)]
+    if any(file.name.startswith("part-") for file in files):
+        remedy = "in Spark, save them with coalesce(1), and name the one part"
+    else:
+        remedy = f"it holds {listed(files) or 'nothing'}"
+    raise InputError(f"{path} is a folder, and vectors are read from one file; {remedy}")
 
 
 def _holds_vectors(member: Source) -> bool:

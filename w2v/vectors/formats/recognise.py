@@ -54,7 +54,9 @@ def recognise(file: VectorInput, has_word_list: bool = False) -> str:
         return "glove"
     if _lacks_words(file.head):
         return "tsv"
-    if layout := FORMATS["csv"].module.find_layout(file):
+    from w2v.vectors.formats.csv_layout import find_layout  # most files are known before this
+
+    if layout := find_layout(file):
         return "glove" if layout.is_plain else "csv"
     return "csv" if file.source.suffix == ".csv" and not count_values(first) else "glove"
 

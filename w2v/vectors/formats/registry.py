@@ -17,7 +17,7 @@ DTYPES = ("float32", "float16", "int8")
 class Format:
     name: str
     suffixes: tuple[str, ...] = ()  # of an output that gets this format
-    magic: bytes | None = None  # a pattern for the first bytes; without one, see detect.py
+    magic: bytes | None = None  # a pattern for the first bytes; without one, see recognise.py
     reads: bool = True
     writes: bool = True
     is_binary: bool = False  # so it is not for a terminal

@@ -15,13 +15,20 @@ from typing import IO, Any, NamedTuple
 
 import numpy as np
 
-from w2v.arrays import Bytes
+from w2v.arrays import Bytes, slices
 from w2v.errors import InputError
 from w2v.io.inputs import BLOCK_BYTES, PathLike, listed, reading
 from w2v.io.outputs import COMPRESSED_SUFFIXES, open_output, scratch_file
 from w2v.io.system import is_stream
 from w2v.parallel import ordered_map
-from w2v.vectors.formats.base import Content, Parsed, VectorInput, VectorOutput, batch_rows, check_size
+from w2v.vectors.formats.base import (
+    MAPPED_BLOCK_BYTES,
+    Content,
+    Parsed,
+    VectorInput,
+    VectorOutput,
+    check_size,
+)
 from w2v.vectors.storage.table import Table
 from w2v.words import line_spans
 
@@ -61,13 +68,12 @@ def read(file: VectorInput) -> Content:
             raise ValueError(f"its words or weights do not match its {count:,} rows")
     offsets = embeddings.start + np.arange(count) * (size * np.dtype(embeddings.dtype).itemsize)
     table = Table(data, offsets, size, dtype=embeddings.dtype, scales=scales, mapping=file.mapping)
-    step = 32 * batch_rows(size)
+    blocks = slices(count, MAPPED_BLOCK_BYTES // (4 * size))
 
-    def parsed(start: int) -> Parsed:
-        rows = slice(start, start + step)
+    def parsed(rows: slice) -> Parsed:
         return Parsed(table[rows], text, spans[rows]) if text else Parsed(table[rows])
 
-    return Content(size, ordered_map(parsed, range(0, count, step)), count, has_words=bool(text))
+    return Content(size, ordered_map(parsed, blocks), count, has_words=bool(text))
 
 
 def write(output: VectorOutput) -> None:

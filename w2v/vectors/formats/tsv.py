@@ -4,7 +4,7 @@ import re
 
 from w2v.vectors.formats.base import Content, VectorInput, VectorOutput, check_size, word_with
 from w2v.vectors.formats.encode import encode_rows
-from w2v.vectors.formats.lines import fields, next_line, read_rows, text_start
+from w2v.vectors.formats.lines import fields, next_line, parsed_lines, text_start
 from w2v.vectors.formats.word_lists import writing_word_list
 
 # The projector skips a line that is empty after JavaScript's trim(), which shifts every later word.
@@ -14,7 +14,7 @@ _BLANK = re.compile("(?m)^[ \v\f\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\
 def read(file: VectorInput) -> Content:
     size = len(fields(next_line(file.head)[0]))
     check_size(file.name, size)
-    return Content(size, read_rows(file, text_start(file.head), size, has_words=False), has_words=False)
+    return Content(size, parsed_lines(file, text_start(file.head), size, has_words=False), has_words=False)
 
 
 def write(output: VectorOutput) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from w2v.arrays import slices
 from w2v.errors import InputError, OutputError, SettingError, option
 from w2v.extras import require_extra
 from w2v.io.inputs import PathLike
@@ -95,10 +96,8 @@ def write_vectors(
 
 def batches_of(words: Words, table: Table, first: int = 0) -> Iterator[Batch]:
     """`table` in batches of a good size. Its rows belong to words[first:]."""
-    step = batch_rows(table.size)
-    for start in range(0, len(table), step):
-        rows = table[start : start + step]
-        yield Batch(words.joined(first + start, first + start + len(rows)), rows)
+    for rows in slices(len(table), batch_rows(table.size)):
+        yield Batch(words.joined(first + rows.start, first + rows.stop), table[rows])
 
 
 def write_batches(

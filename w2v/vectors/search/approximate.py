@@ -13,7 +13,7 @@ from typing import Self
 
 import numpy as np
 
-from w2v.arrays import Numbers
+from w2v.arrays import Numbers, slices
 from w2v.errors import option
 from w2v.extras import require_extra
 from w2v.parallel import ordered_map, thread_count
@@ -50,7 +50,7 @@ class InvertedFile:
         training = np.random.default_rng(0).permutation(candidates)[: self.cells * KMEANS_ROWS_PER_CELL]
         with _faiss_threads(thread_count()):
             index.train(table[training].normalised())
-            for block in _blocks(len(candidates), table.size):
+            for block in slices(len(candidates), BLOCK_VALUES // table.size):
                 index.add_with_ids(table[candidates[block]].normalised(), candidates[block])
         self._index = index
         self._centroids = Table.of(quantizer.reconstruct_n(0, self.cells))
@@ -87,12 +87,12 @@ class InvertedFile:
         shape = len(queries), self.top
         found = Found(np.empty(shape, np.int64), np.empty(shape, np.float32))
         order = np.argsort(self._cells_of(queries), kind="stable")
-        step = max(int(JOB_WORK / (SCAN_COST * self._scanned * self.table.size)), 1)
+        step = int(JOB_WORK / (SCAN_COST * self._scanned * self.table.size))
 
         def probe(lines: Numbers) -> None:
             found.rows[lines], found.scores[lines] = self._probe(queries[lines], excluded[lines])
 
-        for _ in ordered_map(probe, (order[start : start + step] for start in range(0, len(order), step))):
+        for _ in ordered_map(probe, (order[block] for block in slices(len(order), step))):
             pass
         # The cells of an outlier may hold too few rows to fill its list.
         short = np.flatnonzero(found.rows[:, -1] < 0)
@@ -123,7 +123,7 @@ class InvertedFile:
         nearest_cells = search(self._centroids, queries.values(), self.cells).rows
         cell_ranks = np.argsort(nearest_cells, axis=1)
         neighbours, places = np.unique(exact.rows, return_inverse=True)
-        neighbour_cells = self._cells_of(self.table[neighbours])[places]
+        neighbour_cells = self._cells_of(self.table[neighbours])[places.reshape(exact.rows.shape)]
         ranks = np.take_along_axis(cell_ranks, neighbour_cells, axis=1)
         for probes in range(1, self.cells + 1):
             recalls = (ranks < probes).mean(axis=1)
@@ -134,18 +134,13 @@ class InvertedFile:
         self._scanned = max(float(sizes[nearest_cells[:, :probes]].sum(axis=1).mean()), 1)
 
     def _cells_of(self, vectors: Table) -> Numbers:
-        blocks = (vectors[block].values() for block in _blocks(len(vectors), vectors.size))
+        blocks = (vectors[block].values() for block in slices(len(vectors), BLOCK_VALUES // vectors.size))
         return np.concatenate([search(self._centroids, block, 1).rows[:, 0] for block in blocks])
 
 
 def _cell_count(rows: int) -> int:
     """A query compares with every centroid and then with some cells' rows. The root balances the two."""
     return max(math.isqrt(rows), 1)
-
-
-def _blocks(count: int, size: int) -> Iterator[slice]:
-    step = BLOCK_VALUES // size
-    return (slice(start, start + step) for start in range(0, count, step))
 
 
 def _recall(found: Found, exact: Found) -> float:

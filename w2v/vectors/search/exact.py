@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
-from w2v.arrays import Floats, Numbers, Selection
+from w2v.arrays import Floats, Numbers, Selection, slices
 from w2v.limits import check_choice, check_range
 from w2v.parallel import one_blas_thread, ordered_map, thread_count
 from w2v.vectors.search.terms import Terms
@@ -120,7 +120,7 @@ def _scan(
     if not count:
         return Found(*unpack(keys))
     step = min(BLOCK_VALUES // table.size, BLOCK_ROWS * max(FEW_QUERIES // count, 1))
-    query_blocks = [slice(start, start + query_block) for start in range(0, count, query_block)]
+    query_blocks = slices(count, query_block)
     # The rows are cut into shares, enough to give every thread a job and to keep each job short.
     work = products * len(rows) * table.size
     threads = thread_count() if work * len(query_blocks) >= LEAST_SHARED_WORK else 1

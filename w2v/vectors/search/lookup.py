@@ -1,16 +1,17 @@
 """Finds a typed word among the stored ones."""
 
+import os
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from w2v.arrays import Numbers
-from w2v.errors import InputError, W2VWarning
+from w2v.errors import InputError, SettingError, W2VWarning, option
 from w2v.vectors.search.edits import Spellings
 from w2v.words import END_OF_LINE, Words, line_spans
 
@@ -35,6 +36,22 @@ def fold(text: str) -> str:
 def as_phrase(text: str) -> str:
     """The spelling that a phrase has in a vocabulary: hard_drive for "hard drive"."""
     return "_".join(filter(None, text.split(" ")))
+
+
+def folded_spellings(word: str) -> Iterator[str]:
+    """What a typed word may match once case and Unicode form are ignored, the likeliest first."""
+    yield fold(word)
+    if " " in word:
+        yield fold(as_phrase(word))
+    if "I" in word:
+        yield fold(word.replace(*TURKISH_I))
+
+
+def as_words(words: Iterable[object], name: str) -> list[str]:
+    """The list that the argument `name` was given. Ids may come as numbers."""
+    if isinstance(words, str | os.PathLike):
+        raise SettingError(f"{option(name)} must be a list of words, not {words!r}")
+    return list(map(str, words))
 
 
 class KeyIndex:
@@ -66,10 +83,7 @@ class Lookup:
         """The row that is spelled exactly so, or else as in `find_folded`. A space also matches _."""
         if (row := self._find_exact(word)) >= 0:
             return row
-        row = self.find_folded(word)
-        if row < 0 and " " in word:
-            row = self.find_folded(as_phrase(word))
-        return self.find_folded(word.replace(*TURKISH_I)) if row < 0 and "I" in word else row
+        return next((row for row in map(self._by_folded.find, folded_spellings(word)) if row >= 0), -1)
 
     def find_inexact(self, tokens: list[str]) -> Numbers:
         """Like `find`, but many times faster, for tokens that hold no white space and have no exact row."""
@@ -92,7 +106,7 @@ class Lookup:
 
     def find_listed(self, words: Iterable[str]) -> Numbers:
         """The distinct rows of a restricting list, in rising order, with a warning of unknown words."""
-        rows = {word: self.find_restricting(word) for word in ([words] if isinstance(words, str) else words)}
+        rows = {word: self.find_restricting(word) for word in as_words(words, "among")}
         missing = [word for word, row in rows.items() if row < 0]
         if len(missing) == len(rows):
             raise InputError(f"none of the {len(rows):,} listed words is in the vocabulary")

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from w2v.arrays import Floats, Numbers
+from w2v.arrays import Floats, Mask, Numbers, slices
 from w2v.errors import SettingError, UnknownWordError, option
 from w2v.limits import check_range
-from w2v.parallel import ahead, ordered_map
+from w2v.parallel import ahead, ordered_map, thread_count
 from w2v.vectors.search.approximate import InvertedFile, check_installed
 from w2v.vectors.search.exact import JOB_WORK, Found, search, search_combined
 from w2v.vectors.search.queries import Query, padded
@@ -111,7 +111,7 @@ class NeighbourSearch:
             yield from _searched_ahead(map(exact, batches), batches, self.table)
             return
         self.recall = index.recall if self.recall is None else min(self.recall, index.recall)
-        for batch in _slices(len(rows), INDEXED_ANSWERS // top):
+        for batch in slices(len(rows), INDEXED_ANSWERS // top):
             yield from _split(index.search(queries[batch], itself[batch]))
 
     def _mutual(self, rows: Numbers) -> Iterator[Found]:
@@ -185,20 +185,15 @@ def _links(starts: Numbers, ends: Numbers) -> Numbers:
     return starts << 32 | ends
 
 
-def _keep(found: Found, is_kept: np.ndarray) -> Found:
+def _keep(found: Found, is_kept: Mask) -> Found:
     """The kept answers move to the front of their line."""
     order = np.argsort(~is_kept, axis=1, kind="stable")
     rows, scores = np.where(is_kept, found.rows, -1), np.where(is_kept, found.scores, -np.inf)
     return Found(np.take_along_axis(rows, order, axis=1), np.take_along_axis(scores, order, axis=1))
 
 
-def _slices(count: int, step: int) -> list[slice]:
-    step = max(step, 1)
-    return [slice(start, start + step) for start in range(0, count, step)]
-
-
 def _batches(queries: int, top: int) -> list[slice]:
-    return _slices(queries, min(BATCH_QUERIES, BATCH_ANSWERS // max(top, 1)))
+    return slices(queries, min(BATCH_QUERIES, BATCH_ANSWERS // max(top, 1)))
 
 
 def _split(found: Found) -> Iterator[Found]:
@@ -207,7 +202,7 @@ def _split(found: Found) -> Iterator[Found]:
 
 def _searched_ahead(found: Iterator[Found], batches: list[slice], table: Table) -> Iterator[Found]:
     """Searches for the next batch while the caller uses this one. A search on another thread cannot be
-    interrupted, so only those of under a second go there."""
-    if len(batches) > 1 and batches[0].stop * len(table) * table.size < 16 * JOB_WORK:
+    interrupted, so only those of one short job for each thread go there."""
+    if len(batches) > 1 and batches[0].stop * len(table) * table.size < JOB_WORK * thread_count():
         return ahead(found)
     return found

@@ -10,7 +10,7 @@ from w2v.errors import InputError
 from w2v.io.lines import split_words
 from w2v.vectors.search.terms import Terms
 
-SIGNS = {"+": 1, "-": -1, "−": -1}
+SIGNS = {"+": 1, "-": -1, "−": -1, "–": -1}  # a word processor turns a hyphen between spaces into the last
 LONGEST_PHRASE = 8  # words; a limit keeps the work on a long query linear
 
 

@@ -1,5 +1,6 @@
 """Loops over rows of float32, float16 or int8 values that lie at any byte offsets. Results are float32."""
 
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.math cimport INFINITY, sqrtf
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 from libc.string cimport memcpy
@@ -23,6 +24,7 @@ cdef extern from "widen.h" nogil:
     Widen best_widen "w2v_best_widen"()
 
 cdef Widen widen = best_widen()
+cdef object new_array = np.empty, float32 = np.dtype(np.float32)
 
 
 cdef inline void fetch_row(const uint8_t *row, int64_t length) noexcept nogil:
@@ -77,11 +79,19 @@ def gather(
     return result
 
 
-def gather_one(const uint8_t[::1] data, int64_t offset, int size, int width, float scale):
-    result = np.empty(size, np.float32)
-    cdef float[::1] row = result
-    widen(&data[offset], size, width, scale, False, &row[0])
-    return result
+cdef void *first_byte(array) except? NULL:
+    """Of a contiguous array that the caller holds. A typed memoryview would take longer than copying a row."""
+    cdef Py_buffer view
+    PyObject_GetBuffer(array, &view, PyBUF_SIMPLE)
+    cdef void *start = view.buf
+    PyBuffer_Release(&view)
+    return start
+
+
+def gather_one(data, int64_t offset, int size, int width, float scale):
+    row = new_array(size, float32)
+    widen(<uint8_t *>first_byte(data) + offset, size, width, scale, False, <float *>first_byte(row))
+    return row
 
 
 def measure(const uint8_t[::1] data, const int64_t[::1] offsets, int size, int width):

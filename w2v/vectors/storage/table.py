@@ -33,13 +33,8 @@ class Table:
     ) -> None:
         """For the formats, which know where rows lie. Row i is scales[i] times the values at offsets[i]."""
         self.size, self.dtype = size, np.dtype(dtype)
-        self._data, self._offsets, self._norms, self._scales, self._mapping = (
-            data,
-            offsets,
-            norms,
-            scales,
-            mapping,
-        )
+        self._data, self._offsets, self._mapping = data, offsets, mapping
+        self._norms, self._scales = norms, scales
 
     @classmethod
     def of(cls, matrix: NDArray[Any], size: int | None = None) -> Self:
