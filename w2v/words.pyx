@@ -139,6 +139,20 @@ cdef class Words:
                     prefetch(home_slot(self, keys[later % AHEAD]))
         return result
 
+    def find_spans(self, const uint8_t[::1] text, const int64_t[:, ::1] spans):
+        """The number of text[start:end] for each row of `spans`, or -1."""
+        result = np.empty(spans.shape[0], np.int64)
+        cdef int64_t[::1] numbers = result
+        cdef int64_t i, later, length
+        cdef Slot *slot
+        with nogil:
+            for i in range(spans.shape[0]):
+                later, length = min(i + AHEAD, spans.shape[0] - 1), spans[i, 1] - spans[i, 0]
+                prefetch(home_slot(self, key_of(&text[spans[later, 0]], spans[later, 1] - spans[later, 0])))
+                slot = find_slot(self, &text[spans[i, 0]], length, key_of(&text[spans[i, 0]], length))
+                numbers[i] = slot.number if slot.length else -1
+        return result
+
     def expect(self, int64_t count):
         """Makes room for `count` words, which is quicker than growing."""
         self.reserve(count)
@@ -204,5 +218,7 @@ Sequence.register(Words)
 
 def line_spans(text):
     """The (start, end) of each line of `text`, in which every line ends in a line feed."""
-    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == 10)
-    return np.column_stack([np.append(0, ends + 1)[: len(ends)], ends])
+    ends = (np.frombuffer(text, np.uint8) == 10).nonzero()[0]
+    spans = np.zeros((len(ends), 2), np.int64)
+    spans[1:, 0], spans[:, 1] = ends[: len(ends) - 1] + 1, ends
+    return spans

@@ -69,7 +69,8 @@ class KeyIndex:
         return int(self.rows[number]) if number >= 0 else -1
 
     def find_lines(self, keys: str) -> Numbers:
-        numbers = np.fromiter(map(self.keys.find, keys.split("\n")), np.int64)
+        text = keys.encode("utf-8", "surrogateescape")
+        numbers = self.keys.find_spans(text, line_spans(text))
         return np.where(numbers >= 0, self.rows[numbers], -1)
 
 
@@ -85,9 +86,9 @@ class Lookup:
             return row
         return next((row for row in map(self._by_folded.find, folded_spellings(word)) if row >= 0), -1)
 
-    def find_inexact(self, tokens: list[str]) -> Numbers:
+    def find_inexact(self, tokens: Words) -> Numbers:
         """Like `find`, but many times faster, for tokens that hold no white space and have no exact row."""
-        text = "\n".join(tokens)
+        text = tokens.joined().decode("utf-8", "surrogateescape")
         rows = self._by_folded.find_lines(fold(text))
         if "I" in text and self._has_dotless_i:
             rows = np.where(rows >= 0, rows, self._by_folded.find_lines(fold(text.replace(*TURKISH_I))))

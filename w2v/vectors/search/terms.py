@@ -1,6 +1,5 @@
 """The words of a query as numbers, whether or not they have rows."""
 
-from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -60,9 +59,9 @@ class Terms:
         """Like `find` with the usual match, but many times faster, for tokens without white space."""
         numbers = self.lookup.words.find_all(tokens).astype(np.int64)
         if len(inexact := np.flatnonzero(numbers < 0)):
-            typed = tokens.take(inexact)[:]
-            numbers[inexact] = rows = self.lookup.find_inexact(typed)
-            self.inexact.update(compress(zip(typed, rows.tolist(), strict=True), rows >= 0))
+            numbers[inexact] = self.lookup.find_inexact(tokens.take(inexact))
+            matched = inexact[numbers[inexact] >= 0]
+            self.inexact.update(zip(tokens.take(matched)[:], numbers[matched].tolist(), strict=True))
         if self.subwords is not None:
             for place in np.flatnonzero(numbers < 0).tolist():
                 numbers[place] = self.find(tokens[place])
