@@ -61,7 +61,8 @@ class JsonLinesTable:
     def parse(self, block: JsonBlock, fields: Sequence[str]) -> list[pa.Array]:
         """Arrow is quick, but needs each field to keep one type, and does not give a broken row's line."""
         # Arrow would take a row that is `null` for an object, and can crash on it.
-        if self.schema is not None and block.data.startswith(b"{") and not self.rows_are_lists:
+        are_objects = block.data.startswith(b"{") and b"\nnull" not in block.data
+        if self.schema is not None and are_objects and not self.rows_are_lists:
             with suppress(pa.ArrowInvalid):
                 table = pyarrow.json.read_json(
                     arrow_buffer(block.data),

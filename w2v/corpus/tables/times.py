@@ -48,8 +48,15 @@ def sort_keys(column: pa.Array, field: str, time_format: str | None) -> SortKeys
     for target in (pa.int64(), pa.float64(), pa.timestamp("ns"), pa.timestamp("ns", "UTC")):
         with suppress(pa.ArrowInvalid, UnicodeDecodeError):
             first.cast(target)  # a failing cast of the whole column is slow
-            return _of_typed(strings.cast(target))
+            if not pa.types.is_timestamp(target) or _fit_nanoseconds(strings):
+                return _of_typed(strings.cast(target))
     return _one_by_one(_values(strings), field)
+
+
+def _fit_nanoseconds(times: pa.Array) -> bool:
+    """Older versions of Arrow let a time such as 9999-12-31 overflow without a word."""
+    earliest, latest = (end.as_py() for end in pc.min_max(times).values())
+    return bool(earliest >= "1678" and latest < "2262")
 
 
 def _of_typed(column: pa.Array) -> SortKeys:
