@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from w2v import events as events
+from w2v.arrays import Floats
 from w2v.corpus.text import Corpus
 from w2v.engine.executors import Executor
 from w2v.errors import DivergedError as DivergedError
@@ -16,7 +17,7 @@ from w2v.evaluate.analogies import compute_accuracy as compute_accuracy
 from w2v.evaluate.bias.axis import project as project
 from w2v.evaluate.bias.removal import debias as debias
 from w2v.evaluate.bias.weat import bias as bias
-from w2v.evaluate.similarity import similarity as similarity
+from w2v.evaluate.similarity import Similarity
 from w2v.events import Progress
 from w2v.io.inputs import PathLike
 from w2v.models.document_models import load_document_model as load_document_model
@@ -34,8 +35,7 @@ from w2v.transform.comparison.compare import compare as compare
 from w2v.transform.document_model import DocumentModel as DocumentModel
 from w2v.transform.document_search.index import DocumentIndex as DocumentIndex
 from w2v.transform.document_search.index import Hit as Hit
-from w2v.transform.embed import embed as embed
-from w2v.transform.embed import embed_corpus as embed_corpus
+from w2v.transform.lines import Line
 from w2v.transform.recommending.evaluation import RecommendationScores
 from w2v.transform.recommending.histories import HistorySource
 from w2v.transform.recommending.recommender import Recommendation as Recommendation
@@ -451,8 +451,74 @@ def find_phrases(
     `c_layout` writes as word2phrase does, with a space before each line.
     """
 
+def similarity(
+    vectors: Vectors | DocumentModel | PathLike,
+    pairs: PathLike | Iterable[tuple[str, str] | tuple[str, str, float | None]],
+    *,
+    sentences: bool = False,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    threads: int | None = None,
+    lowercase: bool = False,
+    strip_punctuation: bool = False,
+    segment: bool = False,
+    language: str | None = None,
+    pool: str = "mean",
+    phrases: bool = False,
+) -> Similarity:
+    """Scores a file of pairs, or (word, word) or (word, word, rating) tuples. Unknown pairs are left out.
+
+    With `sentences`, each side is a text, which is embedded as by `embed`, with its options.
+    A sentence without a known word is not left out: its pair counts with the cosine 0.
+    """
+
+def embed(
+    vectors: Vectors | DocumentModel | PathLike,
+    lines: str | Iterable[Line],
+    *,
+    threads: int | None = None,
+    lowercase: bool = False,
+    strip_punctuation: bool = False,
+    segment: bool = False,
+    language: str | None = None,
+    pool: str = "mean",
+    phrases: bool = False,
+) -> Floats:
+    """A row for each line or list of tokens: its known words pooled, or zeros if it has none.
+
+    `pool` is "mean", "sum" or "sif". `phrases` first joins the longest runs that the vocabulary holds, such
+    as mountain_view. A model from `load_document_model` takes neither, and infers each row.
+    """
+
+def embed_corpus(
+    vectors: Vectors | DocumentModel | PathLike,
+    corpus: Corpus,
+    *,
+    lowercase: bool = False,
+    strip_punctuation: bool = False,
+    segment: bool = False,
+    language: str | None = None,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    input_format: str | None = ...,
+    field: str | Iterable[str] = ...,
+    id_field: str | None = ...,
+    no_header: bool = False,
+    group_by: str | None = None,
+    order_by: str | None = ...,
+    time_format: str | None = ...,
+    threads: int = ...,
+    temp_dir: PathLike | None = ...,
+    pool: str = "mean",
+    phrases: bool = False,
+) -> Vectors:
+    """Like `embed`, for the lines of files or the rows of tables.
+
+    The keys of the result are the `id_field`, the `group_by` key, or else the line's number from 1.
+    """
+
 def recommend(
-    vectors: Vectors,
+    vectors: Vectors | PathLike,
     histories: HistorySource,
     *,
     among: Iterable[str] | None = None,
@@ -483,7 +549,7 @@ def recommend(
     """
 
 def score_recommendations(
-    vectors: Vectors,
+    vectors: Vectors | PathLike,
     sequences: HistorySource,
     *,
     among: Iterable[str] | None = None,

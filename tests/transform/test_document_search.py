@@ -10,7 +10,7 @@ from gensim.models import KeyedVectors
 
 import w2v
 from helpers import BIN, shell, topic_lines, unit, write
-from w2v.transform.bags import Bags
+from w2v.ragged import Ragged
 from w2v.transform.document_search.wmd import Block, WordMovers
 
 pytestmark = pytest.mark.filterwarnings("ignore::w2v.W2VWarning")
@@ -46,7 +46,7 @@ def test_wmd_finds_what_a_loop_over_all_documents_finds(distances, threads, monk
 
 
 def test_the_bounds_are_below_the_distances_and_close_to_them(distances):
-    bags = Bags(np.concatenate(NUMBERS), np.array(list(map(len, NUMBERS))))
+    bags = Ragged(np.concatenate(NUMBERS), np.array(list(map(len, NUMBERS))))
     movers, block = WordMovers(VECTORS.terms(), [bags]), Block.of(bags)
     bounds = np.array([movers._bounds(block.histogram(query), block)[:125] for query in range(125, 130)])
     assert (bounds <= distances).all()

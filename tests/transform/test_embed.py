@@ -1,4 +1,6 @@
+import re
 import warnings
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 
 import w2v
 from helpers import shell, unit, write
+from w2v.transform.known_phrases import PHRASE
 
 pytestmark = pytest.mark.filterwarnings("error::w2v.W2VWarning")
 
@@ -79,6 +82,35 @@ def test_a_table_keeps_its_ids_and_its_empty_rows():
 def test_a_line_does_not_depend_on_its_batch(lines):
     with warnings.catch_warnings(action="ignore"):
         assert found(lines, phrases=True) == [found(line, phrases=True)[0] for line in lines]
+
+
+MARKS = ",«…\U00010100"  # of one to four bytes
+
+
+@pytest.mark.parametrize("few_words", [0, 1000])
+@given(
+    st.lists(st.lists(st.sampled_from(["don't", "LOS", "北京", "\udcbf", *MARKS]), min_size=1).map("".join))
+)
+def test_punctuation_goes_from_the_ends_first_and_then_from_within(few_words, tokens):
+    expected = []
+    for token in map(str.lower, tokens):
+        bare = token.strip(MARKS)
+        expected += [bare] if bare in WORDS else filter(WORDS.__contains__, re.split(f"['{MARKS}]", token))
+    with warnings.catch_warnings(action="ignore"), mock.patch("w2v.transform.bags.FEW_WORDS", few_words):
+        assert found([tokens]) == [" ".join(sorted(expected, key=WORDS.index))]
+
+
+def test_the_warning_tells_of_zeros_only_if_there_are_any():
+    with pytest.warns(w2v.W2VWarning, match="such as 'x'$"):
+        found(["well x"])
+
+
+def test_a_sentence_does_not_pay_for_reading_the_vocabulary_again():
+    vectors = w2v.Vectors(WORDS, VECTORS.matrix)
+    with mock.patch("w2v.transform.known_phrases.PHRASE", wraps=PHRASE) as pattern:
+        for _ in range(2):
+            assert w2v.embed(vectors, "los angeles", phrases=True).argmax() == WORDS.index("los_angeles")
+    assert pattern.findall.call_count == 1
 
 
 def test_sif_weighs_by_rank_and_removes_the_common_direction():

@@ -45,7 +45,7 @@ def test_it_follows_the_definition(options, monkeypatch):
 
 def test_ids_are_matched_exactly_and_unknown_ones_are_counted():
     vectors = w2v.Vectors(["</s>", "ab", "12", "007", "zero"], [[1, 0], [1, 1], [0, 1], [1, 2], [0, 0]])
-    with pytest.warns(w2v.W2VWarning, match="4 of the 6 items .* such as 'AB'"):
+    with pytest.warns(w2v.W2VWarning, match="4 of the 6 events .* such as 'AB'"):
         answers = w2v.recommend(
             vectors, {"u": ["AB", "ab-12", 7, "</s>"], 5: np.array([12]), "z": ["zero"]}, top=1
         )
@@ -112,7 +112,7 @@ def test_the_command():
     first, second = (line.split("\t") for line in result.stdout.splitlines())
     assert (*first[:2], float(first[2]), first[3]) == ("ann", item, pytest.approx(score, abs=1e-5), "history")
     assert second == ["new", "i-0", "0.000000", "popular"]
-    assert "1 of the 3 items" in result.stderr
+    assert "1 of the 3 events" in result.stderr
     assert "1 of 2 users" in result.stderr
     write("stock", "i-7\r\n")
     record = json.loads(shell("w2v recommend v.bin --json --among stock", "\n").stdout)

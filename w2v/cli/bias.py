@@ -14,6 +14,7 @@ from w2v.cli.options import PATH, c_option, codec_options, format_option, given,
 from w2v.cli.output import number_cell, warn, write_json, write_rows
 from w2v.cli.plot import title_option
 from w2v.cli.queries import check_stdin, listed_words
+from w2v.cli.quiet import note
 from w2v.errors import W2VWarning, option
 from w2v.io.columns import read_word_pairs, read_words
 from w2v.io.inputs import listed
@@ -60,7 +61,13 @@ NAMED_MISSING = 3  # words in a warning; --json lists all
         metavar="A B",
         help="Two files of words that the groups may lean to, such as pleasant and unpleasant ones.",
     ),
-    click.option("--seed", default=1, type=click.IntRange(0), metavar="N", help="Seeds the permutations."),
+    click.option(
+        "--seed",
+        default=1,
+        type=click.IntRange(0),
+        metavar="N",
+        help="The random seed for the p-values.",
+    ),
 )
 @grouped(
     AXIS,
@@ -209,7 +216,7 @@ def _remove(
             for old, new in zip(before, after, strict=True)
         ]
         _write_tests(rows, ["test", "before", "p-value", "coverage", " after", "p-value"], before)
-    click.echo(_what_remains(debiased), err=True)
+    note(_what_remains(debiased))
 
 
 def _what_remains(debiased: "Debiased") -> str:

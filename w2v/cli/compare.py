@@ -12,6 +12,7 @@ from w2v.cli.options import PATH, format_option, given, json_option, limit_optio
 from w2v.cli.output import complain, number_cell, write_json, write_rows
 from w2v.cli.plot import title_option
 from w2v.cli.queries import check_stdin
+from w2v.cli.quiet import note
 from w2v.errors import InputError
 from w2v.io.outputs import committing
 
@@ -93,10 +94,9 @@ def compare(
     elif changes:
         _write_table(changes)
     if comparison.changed is not None and not words:
-        click.echo(
+        note(
             f"{len(comparison.changed):,} of {len(comparison.words):,} shared words changed by more than "
-            f"noise explains, judged by {len(first)} and {len(second)} runs",
-            err=True,
+            f"noise explains, judged by {len(first)} and {len(second)} runs"
         )
     sys.exit(int(len(known) < len(words)))
 

@@ -11,17 +11,8 @@ if TYPE_CHECKING:
     from w2v.transform.document_model import DocumentModel
     from w2v.vectors.vectors import Vectors
 
-pool_option = click.option(
-    "--pool",
-    type=click.Choice(["mean", "sum", "sif"]),
-    default="mean",
-    help="How to combine a text's word vectors. sif gives frequent words less weight.",
-)
-phrases_option = click.option(
-    "--phrases", is_flag=True, help="Join the runs of words that the vocabulary holds as phrases."
-)
 document_options = setting_options(
-    CorpusOptions, "encoding", "errors", *PREPROCESSING, "input_format", *TABLE_SETTINGS, "temp_dir"
+    CorpusOptions, *PREPROCESSING, "encoding", "errors", "input_format", *TABLE_SETTINGS, "temp_dir"
 )
 
 

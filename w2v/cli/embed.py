@@ -5,24 +5,27 @@ from typing import Any
 import click
 
 from w2v.cli.base import Command
-from w2v.cli.documents import document_options, load_source, phrases_option, pool_option
-from w2v.cli.options import PATH, given, vectors_options
+from w2v.cli.documents import document_options, load_source
+from w2v.cli.help import grouped
+from w2v.cli.options import PATH, c_option, given, setting_options, vectors_options
 from w2v.cli.output import shown, write_bytes
 from w2v.cli.queries import check_stdin
-from w2v.corpus.options import CorpusOptions
-from w2v.settings import build
+from w2v.settings import COMMON, build
+from w2v.transform.settings import EmbedCorpusSettings, EmbedSettings
 
 
 @click.command(cls=Command)
-@click.option(
-    "-o",
-    "--output",
-    type=PATH,
-    help="Write a vector file, keyed by the ids or line numbers. Its suffix gives the format.",
+@grouped(
+    COMMON,
+    c_option(
+        "output",
+        "-o",
+        type=PATH,
+        help="Write a vector file, keyed by the ids or line numbers. Its suffix gives the format.",
+    ),
+    click.option("--label", is_flag=True, help="Put the line's text before its numbers."),
 )
-@pool_option
-@phrases_option
-@click.option("--label", is_flag=True, help="Put the line's text before its numbers.")
+@setting_options(EmbedSettings, "pool", "phrases")
 @vectors_options
 @click.argument("corpus", nargs=-1, type=PATH)
 @document_options
@@ -33,10 +36,8 @@ def embed(
     output: str | None,
     limit: int | None,
     format: str | None,
-    pool: str,
-    phrases: bool,
     label: bool,
-    **reading: Any,
+    **options: Any,
 ) -> None:
     """Give a vector for each line of text, or each row of a table.
 
@@ -50,10 +51,9 @@ def embed(
       w2v embed vectors.bin posts.jsonl --field body --id-field id --pool sif -o posts.bin
       echo king | w2v embed vectors.bin --label
     """
-    paths, options = corpus or ("-",), build(CorpusOptions, given(reading))
+    paths, settings = corpus or ("-",), build(EmbedCorpusSettings, given(options))
     check_stdin(vectors, *paths)
-    has_ids = options.id_field is not None or options.group_by is not None
-    if label and (has_ids or output is not None):
+    if label and (settings.has_ids or output is not None):
         raise click.UsageError("each vector already follows its id, so leave out --label")
 
     from w2v.corpus.text import Text
@@ -61,17 +61,17 @@ def embed(
     from w2v.vectors.formats.encode import encode_rows
     from w2v.vectors.formats.writing import committing_vectors
 
-    text = Text(paths, options, keeps_lines=True)
+    text = Text(paths, settings, keeps_lines=True)
     if output is not None:
         with committing_vectors(output, None, [vectors, *text.files]):
-            embedder = Embedder(load_source(vectors, limit, format), options, pool=pool, phrases=phrases)
+            embedder = Embedder(load_source(vectors, limit, format), settings)
             embedder.save(text, output)
     else:
-        embedder = Embedder(load_source(vectors, limit, format), options, pool=pool, phrases=phrases)
+        embedder = Embedder(load_source(vectors, limit, format), settings)
         for documents, rows in embedder.documents(text):
             labels = None
-            if label or has_ids:
-                names = documents.ids if has_ids else documents.lines
+            if label or settings.has_ids:
+                names = documents.ids if settings.has_ids else documents.lines
                 labels = "\n".join(map(shown, names)).encode("utf-8", "surrogateescape")
             write_bytes(encode_rows(labels, rows, "text"))
     embedder.bags.report()

@@ -20,6 +20,7 @@ from w2v.cli.options import (
 from w2v.cli.output import write_json, write_rows
 from w2v.cli.progress import Reporter
 from w2v.cli.queries import check_stdin, listed_words
+from w2v.cli.quiet import note
 from w2v.io.outputs import committing
 from w2v.models.lda.settings import LdaSettings
 from w2v.printable import printable
@@ -68,7 +69,7 @@ def lda(*, binary: bool | None, stop_words: str | None, as_json: bool, **options
         format = vector_format(binary)
         found = library.lda(paths, format=format, stop_words=listed, progress=progress, **given(options))
     if level:
-        click.echo(_summary(found), err=True)
+        note(_summary(found))
     if as_json:
         _write_json(found)
     else:

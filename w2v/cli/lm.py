@@ -26,7 +26,7 @@ def lm(**options: Any) -> None:
     \b
     Examples:
       w2v lm train.txt --valid valid.txt --save-model model.npz
-      w2v lm corpus.txt -o vectors.bin --model feedforward --loss hinge --iter 2
+      w2v lm corpus.txt -o vectors.bin --model feedforward --loss hinge --epochs 2
     """
     if options["output"] is None and options["save_model"] is None:
         raise click.UsageError("name a file for the vectors with -o, or for the model with --save-model")

@@ -10,6 +10,7 @@ from w2v.cli.help import grouped
 from w2v.cli.options import PATH, given, json_option, setting_options, vectors_options
 from w2v.cli.output import write, write_json, write_rows
 from w2v.cli.queries import check_stdin, listed_words
+from w2v.cli.quiet import note
 from w2v.settings import COMMON, build
 from w2v.transform.recommending.settings import RecommendSettings
 
@@ -27,7 +28,7 @@ BASES = {False: "history", True: "popular"}  # what a user's items rest on, by `
     click.option(
         "--test",
         type=PATH,
-        help="Score how well the last item of each sequence in this file is foretold. "
+        help="Hide the last item of each sequence in this file, and score how often it is offered. "
         "`w2v train --hold-out` writes such a file.",
     ),
     json_option,
@@ -75,19 +76,15 @@ def recommend(
         _write_scores(scores, settings.top, as_json)
         recall = scores.recall
     else:
-        reader, recommender = (
-            HistoryReader(paths, loaded.words, settings),
-            Recommender(loaded, listed, settings),
-        )
+        reader = HistoryReader(paths, loaded.words, settings)
+        recommender = Recommender(loaded, listed, settings)
         popular = 0
         for batch in recommender.recommendations(reader):
             _write_recommendations(batch, as_json)
             popular += sum(answer.is_popular for answer in batch)
         reader.report()
         if popular:
-            click.echo(
-                f"{popular:,} of {reader.users:,} users had no known item, and got popular ones", err=True
-            )
+            note(f"{popular:,} of {reader.users:,} users had no known item, and got popular ones")
         recall = recommender.index.recall if recommender.index else None
     if settings.approximate:
         _report_recall(recall)
@@ -134,11 +131,11 @@ def _write_scores(scores: "RecommendationScores", top: int, as_json: bool) -> No
         summary += f"; {scores.out_of_reach:,} are misses because their last item cannot be offered"
     if scores.too_short:
         summary += f"; {scores.too_short:,} sequences of fewer than two items were left out"
-    click.echo(summary, err=True)
+    note(summary)
 
 
 def _report_recall(recall: float | None) -> None:
     if recall is None:
-        click.echo("Recall 1: the search was exact, as an index would have saved no time", err=True)
+        note("Recall 1: the search was exact, as an index would have saved no time")
     else:
-        click.echo(f"Recall {recall:.3f}, measured against the exact search on a sample of users", err=True)
+        note(f"Recall {recall:.3f}, measured against the exact search on a sample of users")

@@ -7,6 +7,7 @@ import click
 from w2v.cli.base import Command
 from w2v.cli.options import PATH, given, json_option, setting_options, top_option
 from w2v.cli.output import write_answers, write_json, write_rows
+from w2v.cli.quiet import note
 from w2v.corpus.options import TABLE_SETTINGS, CorpusOptions
 from w2v.settings import build
 
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
 )
 @top_option
 @json_option
-@click.option("-q", "--quiet", is_flag=True, help="Do not report the perplexity.")
 @setting_options(CorpusOptions, "encoding", "errors", "input_format", *TABLE_SETTINGS, "threads", "temp_dir")
 def score(
     *,
@@ -35,7 +35,6 @@ def score(
     starts: tuple[str, ...],
     top: int,
     as_json: bool,
-    quiet: bool,
     **reading: Any,
 ) -> None:
     """Print how likely each line of text is.
@@ -61,16 +60,14 @@ def score(
     if starts:
         write_answers([(start, language_model.next_words(start, top)) for start in starts], as_json)
         return
-    has_ids = options.id_field is not None or options.group_by is not None
     for ids, lines in Text(corpus or ("-",), options, keeps_lines=True).documents(eager=True):
         scores = language_model.score(lines, threads=options.threads)
-        _write_scores(scores, ids if has_ids else None, as_json)
+        _write_scores(scores, ids if options.has_ids else None, as_json)
         totals += scores.totals
-    if totals.tokens and not quiet:
-        click.echo(
+    if totals.tokens:
+        note(
             f"Perplexity {totals.perplexity:.2f} over {totals.tokens:,} tokens in {totals.lines:,} lines; "
-            f"{totals.unknown_rate:.2%} of the words are unknown",
-            err=True,
+            f"{totals.unknown_rate:.2%} of the words are unknown"
         )
 
 

@@ -9,12 +9,13 @@ from typing import IO, TYPE_CHECKING, Any
 import click
 
 from w2v.cli.base import Command
-from w2v.cli.documents import document_options, load_source, phrases_option
-from w2v.cli.options import PATH, given, json_option, top_option, vectors_options
+from w2v.cli.documents import document_options, load_source
+from w2v.cli.options import PATH, given, json_option, setting_options, top_option, vectors_options
 from w2v.cli.output import complain, write_answers, write_json, write_rows
 from w2v.cli.queries import Typed, check_stdin, query_batches
 from w2v.errors import InputError
 from w2v.io.outputs import scratch_file
+from w2v.transform.settings import EmbedSettings
 
 if TYPE_CHECKING:
     from w2v.corpus.text import Documents
@@ -29,14 +30,18 @@ POT_BACKENDS = ("PYTORCH", "JAX", "TENSORFLOW", "CUPY")
     "--method",
     type=click.Choice(["sif", "mean", "wmd"]),
     show_default="sif",
-    help="Rank by the cosine of pooled word vectors, or by the word mover's distance, which is slower.",
+    help="Rank by the cosine of the texts' mean word vectors (sif gives frequent words less weight), "
+    "or by the word mover's distance (wmd), which is slower.",
 )
 @click.option(
-    "--like", metavar="ID", multiple=True, help="Find documents like the one with this id or line number."
+    "--like",
+    metavar="ID",
+    multiple=True,
+    help="Find documents like the one with this id or line number. It may be repeated.",
 )
 @top_option
 @json_option
-@phrases_option
+@setting_options(EmbedSettings, "phrases")
 @vectors_options
 @click.argument("corpus", type=PATH)
 @click.argument("queries", metavar="[QUERY]...", nargs=-1)

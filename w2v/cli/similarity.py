@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from w2v.cli.base import Command
-from w2v.cli.documents import load_source, phrases_option, pool_option
+from w2v.cli.documents import load_source
 from w2v.cli.help import grouped
-from w2v.cli.options import PATH, given, json_option, setting_options, vectors_options
+from w2v.cli.options import PATH, codec_options, given, json_option, setting_options, vectors_options
 from w2v.cli.output import complain, write_json, write_rows
 from w2v.cli.queries import check_stdin
-from w2v.corpus.options import PREPROCESSING, CorpusOptions
 from w2v.errors import InputError
 from w2v.io.columns import Pair, read_rated_pairs, read_sentence_pairs
 from w2v.io.inputs import display_name
+from w2v.settings import COMMON
+from w2v.transform.settings import EmbedSettings
 
 if TYPE_CHECKING:
     from w2v.vectors.search.terms import Terms
@@ -25,12 +26,11 @@ if TYPE_CHECKING:
 @click.argument("files", metavar="[PAIRS]...", nargs=-1, type=PATH)
 @json_option
 @grouped(
-    "Sentences",
+    COMMON,
     click.option("--sentences", is_flag=True, help="Each pair is two sentences, with a tab between them."),
-    pool_option,
-    phrases_option,
 )
-@setting_options(CorpusOptions, "encoding", "errors", *PREPROCESSING)
+@setting_options(EmbedSettings)
+@codec_options
 def similarity(
     *,
     vectors: str,

@@ -13,6 +13,7 @@ from w2v.errors import InputError
 from w2v.io.columns import read_cells
 from w2v.io.inputs import PathLike, display_name
 from w2v.parallel import thread_limit
+from w2v.transform.sources import loaded
 from w2v.vectors.search.exact import search_combined
 from w2v.vectors.search.terms import Terms
 from w2v.vectors.vectors import Vectors
@@ -103,7 +104,7 @@ def read_questions(path: PathLike, encoding: str = "utf-8", errors: str = "stric
 
 
 def compute_accuracy(
-    vectors: Vectors,
+    vectors: Vectors | PathLike,
     questions: PathLike | Questions | None = None,
     *,
     method: str = "add",
@@ -119,6 +120,7 @@ def compute_accuracy(
     """
     if questions is None or isinstance(questions, str | os.PathLike):
         questions = read_questions(questions or bundled_questions(), encoding, errors)
+    vectors = loaded(vectors)
     # A test among the first words keeps to them, so that its score can be compared.
     subwords = vectors.subwords
     is_whole = subwords is not None and len(vectors) >= len(subwords.words) - 1  # but for </s>

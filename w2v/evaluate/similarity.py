@@ -3,17 +3,21 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from w2v.arrays import Doubles, Mask
-from w2v.corpus.options import PREPROCESSING, CorpusOptions
 from w2v.errors import InputError, SettingError, option
 from w2v.io.columns import Pair, read_rated_pairs, read_sentence_pairs
 from w2v.io.inputs import PathLike
 from w2v.parallel import thread_limit
+from w2v.settings import build
 from w2v.transform.document_model import DocumentModel
-from w2v.transform.embed import Embedder, as_line
+from w2v.transform.embed import Embedder
+from w2v.transform.lines import as_string
+from w2v.transform.settings import EmbedSettings
+from w2v.transform.sources import loaded
 from w2v.vectors.storage.table import normalise_rows
 from w2v.vectors.vectors import Vectors
 
@@ -32,45 +36,36 @@ class Similarity:
 
 
 def similarity(
-    vectors: Vectors | DocumentModel,
+    vectors: Vectors | DocumentModel | PathLike,
     pairs: PathLike | Iterable[tuple[str, str] | tuple[str, str, float | None]],
     *,
     sentences: bool = False,
-    pool: str = "mean",
-    phrases: bool = False,
-    lowercase: bool = False,
-    strip_punctuation: bool = False,
-    segment: bool = False,
-    language: str | None = None,
     encoding: str = "utf-8",
     errors: str = "strict",
     threads: int | None = None,
+    **options: Any,
 ) -> Similarity:
     """Scores a file of pairs, or (word, word) or (word, word, rating) tuples. Unknown pairs are left out.
 
-    With `sentences`, each side is a text, which is embedded as by `embed` with the options that follow.
+    With `sentences`, each side is a text, which is embedded as by `embed`, with its options.
     A sentence without a known word is not left out: its pair counts with the cosine 0.
     """
-    options = CorpusOptions(
-        lowercase=lowercase, strip_punctuation=strip_punctuation, segment=segment, language=language
-    )
-    if not sentences:
-        given = {"pool": pool != "mean", "phrases": phrases} | {
-            name: getattr(options, name) for name in PREPROCESSING
-        }
-        if name := next(filter(given.get, given), None):
+    settings = build(EmbedSettings, options)
+    for name, value in options.items():
+        if not sentences and value != getattr(EmbedSettings, name):
             raise SettingError(f"{option(name)} needs {option('sentences', True)}")
     if isinstance(pairs, str | os.PathLike):
         listed = (read_sentence_pairs if sentences else read_rated_pairs)(pairs, encoding, errors)
     else:
         listed = [Pair(*pair) for pair in pairs]
     with thread_limit(threads):
+        source = loaded(vectors)
         if sentences:
-            cosines, known = _sentence_cosines(Embedder(vectors, options, pool=pool, phrases=phrases), listed)
-        elif isinstance(vectors, Vectors):
-            cosines, known = _word_cosines(vectors, listed)
+            cosines, known = _sentence_cosines(Embedder(source, settings), listed)
+        elif isinstance(source, Vectors):
+            cosines, known = _word_cosines(source, listed)
         else:
-            raise SettingError(f"{vectors.name} is a model of documents; add {option('sentences', True)}")
+            raise SettingError(f"{source.name} is a model of documents; add {option('sentences', True)}")
     each = [cosine if is_known else None for cosine, is_known in zip(cosines.tolist(), known, strict=True)]
     if any(pair.rating is None for pair in listed):
         return Similarity(each)
@@ -88,10 +83,10 @@ def _sentence_cosines(embedder: Embedder, pairs: list[Pair]) -> tuple[Doubles, M
     cosines, known = np.zeros(len(pairs)), np.zeros(len(pairs), np.bool_)
     for start in range(0, len(pairs), BLOCK_PAIRS):
         block = slice(start, start + BLOCK_PAIRS)
-        bags = embedder.bags([as_line(side) for pair in pairs[block] for side in (pair.first, pair.second)])
+        bags = embedder.bags([as_string(side) for pair in pairs[block] for side in (pair.first, pair.second)])
         rows = normalise_rows(embedder.of_bags(bags))
         cosines[block] = np.einsum("ij,ij->i", rows[0::2], rows[1::2])
-        known[block] = bags.counts.reshape(-1, 2).all(axis=1)
+        known[block] = bags.lengths.reshape(-1, 2).all(axis=1)
     embedder.bags.report("sentences have no known word")
     return cosines, known
 

@@ -10,7 +10,6 @@ from w2v.arrays import Floats
 from w2v.corpus.ids import BLOCK_IDS, IdFile, Ids
 from w2v.io.inputs import PathLike
 from w2v.parallel import ordered_map
-from w2v.transform.bags import Bags
 from w2v.vectors.storage.table import Table
 from w2v.vectors.vectors import Vectors
 from w2v.words import Words
@@ -36,14 +35,6 @@ class DocumentChunks:
     def map(self, function: Callable[[Ids], Result]) -> Iterator[Result]:
         """In order, and on threads."""
         return ordered_map(lambda span: function(self.ids.read(*span)), self.spans)
-
-
-def as_bags(ids: Ids) -> Bags:
-    return Bags(ids[ids != 0].astype(np.int64), np.diff(np.flatnonzero(ids == 0), prepend=-1) - 1)
-
-
-def as_ids(bags: Bags) -> Ids:
-    return np.insert(bags.numbers.astype(np.int32), np.cumsum(bags.counts), 0)
 
 
 def save_document_vectors(

@@ -11,6 +11,7 @@ from w2v.parallel import thread_limit
 from w2v.plotting.canvas import MARGIN, MEASURING_DPI, POINTS_PER_INCH, Canvas, check_plot, drawing
 from w2v.plotting.labels import GAP, Lengths, is_misleading, place_labels
 from w2v.plotting.scene import COLOURS, MOST_WORDS, Scene, compose, compose_change
+from w2v.transform.sources import Pairs, loaded, word_pairs
 from w2v.transform.translation.translator import Translator
 from w2v.vectors.vectors import Vectors
 
@@ -27,24 +28,24 @@ ARROW_SAMPLES = 60  # places along an arrow that labels avoid: one every ten poi
 
 
 def plot(
-    space: Vectors | Translator,
+    space: Vectors | Translator | PathLike,
     words: Iterable[str] = (),
     output: PathLike | None = None,
     *,
-    pairs: Iterable[tuple[str, str]] = (),
+    pairs: Pairs = (),
     neighbours: int = 0,
     title: str | None = None,
     threads: int | None = None,
 ) -> "Figure":
     """Projects words to two dimensions by PCA, and with `output` saves a .png, .svg or .pdf.
 
-    Each of `pairs` gets an arrow. With a Translator, each word's best translation is drawn too, and the
-    second word of a pair is of the target language.
+    `pairs` is a list or a file, and each pair gets an arrow. With a Translator, each word's best translation
+    is drawn too, and the second word of a pair is of the target language.
     """
     check_plot(output)
     check_range("neighbours", neighbours, 0, MOST_WORDS)
     with thread_limit(threads):
-        return _draw(compose(space, words, pairs, neighbours), title, output)
+        return _draw(compose(loaded(space), words, word_pairs(pairs), neighbours), title, output)
 
 
 def plot_change(

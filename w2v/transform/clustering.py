@@ -5,8 +5,10 @@ from functools import partial
 import numpy as np
 
 from w2v.arrays import Floats, Numbers
+from w2v.io.inputs import PathLike
 from w2v.limits import check_range
 from w2v.parallel import one_blas_thread, ordered_map, thread_limit
+from w2v.transform.sources import loaded
 from w2v.vectors.storage.table import Table, normalise_rows
 from w2v.vectors.vectors import Vectors
 
@@ -15,10 +17,10 @@ BLOCK_SCORES = 1 << 19  # 2 MB, as in the search
 LEAST_BLOCK_ROWS = 64  # fewer would not repay the reading of the centroids
 
 
-def cluster(vectors: Vectors, classes: int, *, threads: int | None = None) -> Numbers:
+def cluster(vectors: Vectors | PathLike, classes: int, *, threads: int | None = None) -> Numbers:
     """Each word's class, from 0. Word i starts in class i mod `classes`, and an emptied class stays so."""
     check_range("classes", classes, 1)
-    table = vectors.table
+    table = loaded(vectors).table
     labels = np.arange(len(table)) % classes
     step = max(BLOCK_SCORES // classes, LEAST_BLOCK_ROWS)
     blocks = [table[start : start + step] for start in range(0, len(table), step)]

@@ -2,18 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from numpy.typing import NDArray
 
 from w2v.arrays import Floats
 from w2v.corpus.model_file import ModelFile, save_model_file
-from w2v.corpus.options import PREPROCESSING, CorpusOptions
+from w2v.corpus.options import PREPROCESSING, CorpusOptions, TokenOptions
 from w2v.corpus.vocabulary import Vocabulary
 from w2v.errors import SettingError, option
 from w2v.io.inputs import PathLike
-from w2v.transform.bags import Bags
+from w2v.ragged import Ragged
 
 HEADER = "w2v_document_model"
 
@@ -38,21 +37,21 @@ class DocumentModel(ABC):
     def __init__(self, file: ModelFile, settings: CorpusOptions, size: int) -> None:
         self.kind, self.name, self.size = file.kind, file.name, size
         self.vocabulary = file.vocabulary
-        self._preprocessing = {name: getattr(settings, name) for name in PREPROCESSING}
+        self._token_options = TokenOptions(**{name: getattr(settings, name) for name in PREPROCESSING})
 
     @abstractmethod
-    def infer(self, bags: Bags) -> Floats:
+    def infer(self, bags: Ragged) -> Floats:
         """A finite row of `size` for each bag, whose numbers are places in `vocabulary`, from 1.
 
         A row depends on its bag alone, and an empty bag gives zeros. Several threads call this at once.
         """
 
-    def reading_options(self, given: CorpusOptions) -> CorpusOptions:
+    def token_options(self, given: TokenOptions) -> TokenOptions:
         """New text is split into words as the training text was."""
-        for name, trained in self._preprocessing.items():
-            if getattr(given, name) and getattr(given, name) != trained:
+        for name in PREPROCESSING:
+            if getattr(given, name) and getattr(given, name) != getattr(self._token_options, name):
                 raise SettingError(f"{self.name} reads text as it was trained to; leave out {option(name)}")
-        return replace(given, **self._preprocessing)
+        return self._token_options
 
     def __repr__(self) -> str:
         return f"<DocumentModel: {self.kind} of size {self.size}, with {len(self.vocabulary) - 1:,} words>"

@@ -1,11 +1,14 @@
 """Joins the runs of words that a vocabulary holds as phrases."""
 
 import re
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from w2v.corpus.tokenise import tokenise
 from w2v.phrases.joining import MOST_WORDS, Ids, Joiner, Runs
+from w2v.ragged import line_lengths
+from w2v.transform.lines import encoded
 from w2v.vectors.search.lookup import Lookup, fold
 from w2v.words import Words
 
@@ -25,8 +28,8 @@ class KnownPhrases:
             if phrase.count("_") > 1
             for link in re.finditer("_", phrase)
         ]
-        self.parts, _, ids = tokenise("\n".join([*runs, ""]).encode("utf-8", "surrogateescape"), "\n")
-        lengths = np.diff(np.flatnonzero(ids == 0), prepend=-1) - 1
+        self.parts, _, ids = tokenise(encoded(runs), "\n")
+        lengths = line_lengths(ids)
         # A joined run comes back as a number past the parts, which tells its length.
         self.joiner = Joiner(Runs(ids[ids > 0], lengths), (len(self.parts) + lengths).astype(np.int32))
 
@@ -45,3 +48,13 @@ class KnownPhrases:
             for start, length in zip(starts[places].tolist(), lengths[places].tolist(), strict=True)
         ]
         return joined
+
+
+_found: WeakKeyDictionary[Lookup, KnownPhrases] = WeakKeyDictionary()
+
+
+def known_phrases(lookup: Lookup) -> KnownPhrases:
+    """Finding them reads the whole vocabulary, and programs embed one sentence at a time."""
+    if lookup not in _found:
+        _found[lookup] = KnownPhrases(lookup)
+    return _found[lookup]

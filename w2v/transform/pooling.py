@@ -5,13 +5,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from w2v.arrays import Floats
-from w2v.limits import check_choice
-from w2v.transform.bags import Bags
+from w2v.ragged import Ragged
 from w2v.vectors.search.terms import Terms
 from w2v.vectors.storage.table import normalise_rows
 from w2v.vectors.vectors import Vectors
 
-POOLS = ("mean", "sum", "sif")
 # A word that is this share of all text gets half weight. The paper's a lies from 1e-3 to 1e-4, and this end
 # was better both for newsgroup posts and for the STS Benchmark's dev sentences.
 SMOOTHING = 1e-4
@@ -47,15 +45,14 @@ _fitted: WeakKeyDictionary[Vectors, Sif] = WeakKeyDictionary()  # programs embed
 
 class Pooling:
     def __init__(self, vectors: Vectors, terms: Terms, pool: str) -> None:
-        check_choice("pool", pool, POOLS)
         self._terms, self._averages = terms, pool != "sum"
         if pool == "sif" and vectors not in _fitted:
             _fitted[vectors] = Sif(vectors)
         self._sif = _fitted[vectors] if pool == "sif" else None
 
-    def __call__(self, bags: Bags) -> Floats:
+    def __call__(self, bags: Ragged) -> Floats:
         """A row for each bag. An empty one gives zeros."""
-        (numbers, counts), terms, sif = bags, self._terms, self._sif
+        numbers, counts, terms, sif = bags.items, bags.lengths, self._terms, self._sif
         weights = sif.weights.take(numbers, mode="clip") if sif else None
         if terms.subwords is None:
             rows = terms.table.sums(numbers, counts, weights)
@@ -63,7 +60,7 @@ class Pooling:
             distinct, places = np.unique(numbers, return_inverse=True)
             rows = terms[distinct].sums(places, counts, weights)
         if self._averages:
-            rows /= np.maximum(counts, 1)[:, None]
+            rows /= np.maximum(counts, 1, dtype=np.float32)[:, None]
         if sif:
             remove_direction(rows, sif.direction)
         return rows

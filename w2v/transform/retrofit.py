@@ -13,6 +13,7 @@ from w2v.errors import InputError, SettingError, W2VWarning, option
 from w2v.io.columns import read_lexicon, read_word_pairs
 from w2v.io.inputs import PathLike
 from w2v.parallel import thread_limit
+from w2v.transform.sources import loaded
 from w2v.vectors.search.exact import search
 from w2v.vectors.storage.table import Table, normalise_rows
 from w2v.vectors.vectors import Vectors
@@ -27,7 +28,7 @@ BLOCK_LINKS = 4096  # at a time: 10 MB of vectors of size 300
 
 
 def retrofit(
-    vectors: Vectors,
+    vectors: Vectors | PathLike,
     *,
     lexicon: Lexicon | None = None,
     synonyms: Lexicon | None = None,
@@ -43,6 +44,7 @@ def retrofit(
     """
     if lexicon is None and synonyms is None and antonyms is None:
         raise SettingError(f"give {option('lexicon')}, {option('synonyms')} or {option('antonyms')}")
+    vectors = loaded(vectors)
     read_lists = partial(read_lexicon, encoding=encoding, errors=errors)
     read_pairs = partial(read_word_pairs, encoding=encoding, errors=errors)
     related = _links(vectors, lexicon, "the lexicon", read_lists)

@@ -15,7 +15,7 @@ import pytest
 import w2v
 from helpers import SAMPLE, shell, unit, write
 from w2v.events import Working, ignore
-from w2v.models.distill.runs import Runs
+from w2v.ragged import Ragged
 
 pytestmark = pytest.mark.heavy
 
@@ -65,7 +65,7 @@ def pooled(model, lines, precision="float32"):
 
     encoder = Encoder(load(str(model), "cpu", precision), lambda count: [count], ignore)
     words = " ".join(lines).split()
-    stretches = Runs(np.arange(len(words)), np.array([len(line.split()) for line in lines]))
+    stretches = Ragged(np.arange(len(words)), np.array([len(line.split()) for line in lines]))
     return encoder.encode(encoder.pieces(words), stretches, np.full(len(words), -1), 0, "").stretches
 
 

@@ -14,9 +14,9 @@ from w2v.cli.distill import _layers
 from w2v.corpus.options import CorpusOptions
 from w2v.events import ignore
 from w2v.models.distill import fitting
-from w2v.models.distill.runs import Runs, cut
 from w2v.models.distill.stretches import ParsedText, Parts
 from w2v.models.distill.uses import find_uses, keys_of
+from w2v.ragged import Ragged, cut
 
 
 @pytest.fixture
@@ -80,7 +80,7 @@ def test_uses_keep_to_their_lines_and_get_distinct_keys(parsed):
 
 def random_stretches(random, words, count):
     lengths = random.integers(1, 8, count)
-    stretches = Runs(random.integers(words, size=lengths.sum()), lengths)
+    stretches = Ragged(random.integers(words, size=lengths.sum()), lengths)
     counts = np.zeros((count, words))
     np.add.at(counts, (stretches.owners, stretches.items), 1)
     return stretches, counts

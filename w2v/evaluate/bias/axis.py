@@ -1,25 +1,21 @@
 """Places words along a direction that pairs of words define, such as she - he."""
 
-import os
 import warnings
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from w2v.arrays import Doubles, Mask
 from w2v.errors import InputError, W2VWarning, option
-from w2v.evaluate.bias.words import Embedder, WordList, distinct_words
+from w2v.evaluate.bias.words import SharedTerms, WordList, distinct_words
 from w2v.intervals import Interval, margins
-from w2v.io.columns import read_word_pairs
-from w2v.io.inputs import PathLike, listed
+from w2v.io.inputs import listed
 from w2v.parallel import thread_limit
+from w2v.transform.sources import Pairs, word_pairs
 from w2v.vectors.runs import Runs, open_runs
 from w2v.vectors.storage.table import normalise_rows
-
-Pairs: TypeAlias = PathLike | Iterable[tuple[str, str]]  # a file with a pair on each line, or the pairs
 
 
 class Axis(NamedTuple):
@@ -57,16 +53,16 @@ def project(
     if not wanted:
         raise InputError(f"{option('words')} lists no words")
     with thread_limit(threads):
-        embedder = Embedder(open_runs(vectors))
-        pairs, directions = find_axis(embedder, axis, encoding, errors)
-        known, missing = embedder.partition(wanted)
+        terms = SharedTerms(open_runs(vectors))
+        pairs, directions = find_axis(terms, axis, encoding, errors)
+        known, missing = terms.partition(wanted)
         if not known:
             raise InputError(
                 f"none of the {len(wanted):,} listed words is in the vocabulary; the first is {wanted[0]!r}"
             )
-        runs = zip(embedder.normalised(known), directions, strict=True)
+        runs = zip(terms.normalised(known), directions, strict=True)
         scores = np.array([matrix @ direction for matrix, direction in runs])
-    embedder.report_case_matches()
+    terms.report_case_matches()
     if missing:
         message = f"{len(missing):,} of {len(wanted):,} listed words are not in the vocabulary"
         warnings.warn(f"{message}: {listed(missing)}", W2VWarning, stacklevel=2)
@@ -79,18 +75,16 @@ def project(
     return Projection(pairs, sorted(positions, key=lambda position: -position.score), missing)
 
 
-def find_axis(embedder: Embedder, axis: Pairs, encoding: str, errors: str) -> Axis:
-    given = read_word_pairs(axis, encoding, errors) if isinstance(axis, str | os.PathLike) else list(axis)
-    if any(isinstance(pair, str) or len(pair) != 2 for pair in given):
-        raise InputError("an axis is a list of pairs of words, such as [('she', 'he')]")
-    is_known = embedder.knows([first for first, _ in given]) & embedder.knows([second for _, second in given])
+def find_axis(terms: SharedTerms, axis: Pairs, encoding: str, errors: str) -> Axis:
+    given = word_pairs(axis, encoding, errors)
+    is_known = terms.knows([first for first, _ in given]) & terms.knows([second for _, second in given])
     if not is_known.any():
         raise InputError(f"none of the {len(given):,} pairs of the axis has both words in the vocabulary")
     if lacking := ["/".join(pair) for pair in compress(given, ~is_known)]:
         message = f"the axis leaves out the pairs with an unknown word: {listed(lacking)}"
         warnings.warn(message, W2VWarning, stacklevel=3)
     pairs = list(compress(given, is_known))
-    runs = zip(*map(embedder.normalised, zip(*pairs, strict=True)), strict=True)
+    runs = zip(*map(terms.normalised, zip(*pairs, strict=True)), strict=True)
     differences = [firsts - seconds for firsts, seconds in runs]
     directions = list(map(_direction, differences))
     if turned := ["/".join(pair) for pair in compress(pairs, _is_turned(differences))]:

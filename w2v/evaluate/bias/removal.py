@@ -6,9 +6,11 @@ import numpy as np
 
 from w2v.arrays import Floats, Numbers
 from w2v.errors import InputError
-from w2v.evaluate.bias.axis import Pairs, find_axis
-from w2v.evaluate.bias.words import Embedder, WordList, distinct_words
+from w2v.evaluate.bias.axis import find_axis
+from w2v.evaluate.bias.words import SharedTerms, WordList, distinct_words
+from w2v.io.inputs import PathLike
 from w2v.parallel import thread_limit
+from w2v.transform.sources import Pairs, loaded
 from w2v.vectors.runs import Run
 from w2v.vectors.storage.table import Table
 from w2v.vectors.vectors import Vectors
@@ -32,7 +34,7 @@ class Debiased:
 
 
 def debias(
-    vectors: Vectors,
+    vectors: Vectors | PathLike,
     axis: Pairs,
     *,
     keep_words: WordList = (),
@@ -44,13 +46,14 @@ def debias(
 
     This is the neutralising step of Bolukbasi et al. (2016).
     """
+    vectors = loaded(vectors)
     if vectors.size < 2:
         raise InputError("vectors of size 1 have only one direction, so nothing would be left")
     kept_words = distinct_words(keep_words, encoding, errors)
     with thread_limit(threads):
-        embedder = Embedder([Run("the vectors", vectors)])
-        direction = find_axis(embedder, axis, encoding, errors).directions[0].astype(np.float32)
-        embedder.report_case_matches()
+        terms = SharedTerms([Run("the vectors", vectors)])
+        direction = find_axis(terms, axis, encoding, errors).directions[0].astype(np.float32)
+        terms.report_case_matches()
         kept = vectors.candidates(kept_words) if kept_words else np.zeros(0, np.int64)
         matrix = vectors.table.values()
         along = matrix @ direction

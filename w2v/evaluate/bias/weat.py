@@ -11,7 +11,7 @@ import numpy as np
 
 from w2v.arrays import Doubles
 from w2v.errors import InputError, SettingError, option
-from w2v.evaluate.bias.words import Embedder, WordList, distinct_words
+from w2v.evaluate.bias.words import SharedTerms, WordList, distinct_words
 from w2v.intervals import Interval, margins
 from w2v.limits import check_range
 from w2v.parallel import thread_limit
@@ -89,9 +89,9 @@ def bias(
         _check_lists(lists)
         tests = [WeatTest("custom", "X/Y: A/B", lists)]
     with thread_limit(threads):
-        embedder = Embedder(open_runs(vectors))
-        results = [_run_test(test, embedder, seed) for test in tests]
-    embedder.report_case_matches()
+        terms = SharedTerms(open_runs(vectors))
+        results = [_run_test(test, terms, seed) for test in tests]
+    terms.report_case_matches()
     return results
 
 
@@ -115,8 +115,8 @@ def _check_lists(lists: list[list[str]]) -> None:
         raise InputError(f"{shared[0]!r} is in both groups; leave it in one")
 
 
-def _run_test(test: WeatTest, embedder: Embedder, seed: int) -> Association:
-    known, lacking = zip(*map(embedder.partition, test.lists), strict=True)
+def _run_test(test: WeatTest, terms: SharedTerms, seed: int) -> Association:
+    known, lacking = zip(*map(terms.partition, test.lists), strict=True)
     used = sum(map(len, known))
     coverage = used / (used + sum(map(len, lacking)))
     missing = list(dict.fromkeys(word for words in lacking for word in words))
@@ -127,7 +127,7 @@ def _run_test(test: WeatTest, embedder: Embedder, seed: int) -> Association:
 
     # A word's score, in each run, is its mean cosine with A less its mean cosine with B.
     x, y, a, b = known
-    runs = zip(*map(embedder.normalised, (x + y, a, b)), strict=True)
+    runs = zip(*map(terms.normalised, (x + y, a, b)), strict=True)
     scores = np.array([words @ (first.mean(axis=0) - second.mean(axis=0)) for words, first, second in runs])
     differences = scores[:, : len(x)].mean(axis=1) - scores[:, len(x) :].mean(axis=1)
     effects = differences / np.maximum(scores.std(axis=1, ddof=1), ROUNDING)

@@ -19,7 +19,7 @@ def distinct_words(words: WordList, encoding: str, errors: str) -> list[str]:
     return list(dict.fromkeys(listed))
 
 
-class Embedder:
+class SharedTerms:
     """Looks words up in every run. One that any run lacks is used in none, or the spread between the runs
     would also be one between word lists."""
 

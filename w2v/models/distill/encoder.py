@@ -12,8 +12,8 @@ from w2v.arrays import Floats, Mask, Numbers
 from w2v.errors import SettingError, option
 from w2v.events import Progress, Working
 from w2v.models.distill.loading import Pretrained
-from w2v.models.distill.runs import Runs, cut
 from w2v.parallel import ordered_map, thread_count
+from w2v.ragged import Ragged, cut
 
 CPU_BATCH_PIECES = 512  # MiniLM was as fast from 450 to 900, and 15% slower at 1,800, out of the cache
 GPU_BATCH_PIECES = 16_384
@@ -55,22 +55,26 @@ class Encoder:
         self.layers = sorted({layer % len(states) for layer in layers})
         self.size = int(states[self.layers[0]].shape[-1])
 
-    def pieces(self, words: Sequence[str]) -> Runs:
+    def pieces(self, words: Sequence[str]) -> Ragged:
         """Each word is cut as it would be after a space, and a phrase as its separate words."""
         lists: list[list[int]] = []
         for start in range(0, len(words), TOKENISED_TOGETHER):
             texts = list(map(_as_text, words[start : start + TOKENISED_TOGETHER]))
             found = self.tokeniser(texts, add_special_tokens=False, split_special_tokens=True, verbose=False)
             lists += found["input_ids"]
-        return Runs(np.fromiter(chain.from_iterable(lists), np.int64), np.fromiter(map(len, lists), np.int64))
+        return Ragged(
+            np.fromiter(chain.from_iterable(lists), np.int64), np.fromiter(map(len, lists), np.int64)
+        )
 
-    def can_read(self, pieces: Runs) -> Mask:
+    def can_read(self, pieces: Ragged) -> Mask:
         """False for a word with a character that the model lacks. All such words would look alike to it."""
         is_readable: Mask = pieces.lengths > 0
         is_readable[pieces.owners[pieces.items == self.tokeniser.unk_token_id]] = False
         return is_readable
 
-    def encode(self, pieces: Runs, stretches: Runs, groups: Numbers, group_count: int, task: str) -> Encoded:
+    def encode(
+        self, pieces: Ragged, stretches: Ragged, groups: Numbers, group_count: int, task: str
+    ) -> Encoded:
         """`stretches` number the words of `pieces`. `groups` has a group, or -1, for each of their tokens."""
         tokens = pieces.take(stretches.items)
         piece_groups, piece_stretches = groups[tokens.owners], stretches.owners[tokens.owners]

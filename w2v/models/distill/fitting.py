@@ -12,7 +12,7 @@ import numpy as np
 
 from w2v.arrays import Floats
 from w2v.events import Progress, Working
-from w2v.models.distill.runs import Runs
+from w2v.ragged import Ragged
 from w2v.vectors.storage.table import Table, normalise_rows
 
 MAP_PRIOR = 1000  # r: leaving the vectors as they are weighs as much as this many stretches
@@ -20,7 +20,7 @@ WORD_PRIOR = 3  # l: likewise, in uses of the word. From 1 to 10 the score moves
 STEPS = 10  # of conjugate gradients
 
 
-def fit(vectors: Floats, stretches: Runs, directions: Floats, progress: Progress) -> Floats:
+def fit(vectors: Floats, stretches: Ragged, directions: Floats, progress: Progress) -> Floats:
     """`directions` has the encoder's vector for each stretch. Only cosines count, so its length does not."""
     sums = _sums(vectors, stretches)
     targets = normalise_rows(directions) * np.linalg.norm(sums, axis=1, keepdims=True)
@@ -30,13 +30,13 @@ def fit(vectors: Floats, stretches: Runs, directions: Floats, progress: Progress
     targets -= sums @ mapping
     fitted: Floats = vectors @ mapping
     words, numbers = np.unique(stretches.items, return_inverse=True)
-    fitted[words] += ridge_regression(Runs(numbers, stretches.lengths), targets, progress)
+    fitted[words] += ridge_regression(Ragged(numbers, stretches.lengths), targets, progress)
     return fitted
 
 
-def ridge_regression(stretches: Runs, targets: Floats, progress: Progress) -> Floats:
+def ridge_regression(stretches: Ragged, targets: Floats, progress: Progress) -> Floats:
     """Solves (X'X + l I) D = X'T by conjugate gradients, with the words' counts as the preconditioner."""
-    uses = Runs(stretches.owners[np.argsort(stretches.items, kind="stable")], np.bincount(stretches.items))
+    uses = Ragged(stretches.owners[np.argsort(stretches.items, kind="stable")], np.bincount(stretches.items))
     diagonal = (uses.lengths[:, None] + WORD_PRIOR).astype(np.float32)
     residual = _sums(targets, uses)
     solution, direction = np.zeros_like(residual), residual / diagonal
@@ -54,7 +54,7 @@ def ridge_regression(stretches: Runs, targets: Floats, progress: Progress) -> Fl
     return solution
 
 
-def _sums(matrix: Floats, runs: Runs) -> Floats:
+def _sums(matrix: Floats, runs: Ragged) -> Floats:
     return Table.of(matrix).sums(runs.items, runs.lengths)
 
 

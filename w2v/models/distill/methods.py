@@ -6,7 +6,7 @@ import numpy as np
 
 from w2v.arrays import Doubles, Floats, Numbers
 from w2v.models.distill.fitting import fit
-from w2v.models.distill.runs import Runs
+from w2v.ragged import Ragged
 
 if TYPE_CHECKING:
     from w2v.models.distill.encoder import Encoder
@@ -21,9 +21,9 @@ LEAST_CENTRED = 1000
 class Material(NamedTuple):
     """Every word that is wanted or that a stretch has, and the stretches in numbers of those words."""
 
-    pieces: Runs
+    pieces: Ragged
     frequencies: Doubles  # shares of the corpus's tokens
-    stretches: Runs
+    stretches: Ragged
 
 
 def word_vectors(encoder: "Encoder", method: str, material: Material) -> Floats:
@@ -55,14 +55,14 @@ def default_layers(count: int, purpose: str, is_sentence_encoder: bool) -> range
     return range(count + 1) if purpose == "context" else range(count // 3 + 1)
 
 
-def _alone(encoder: "Encoder", pieces: Runs, pooled: bool) -> Floats:
+def _alone(encoder: "Encoder", pieces: Ragged, pooled: bool) -> Floats:
     """The encoder's vector for each word as a whole input if `pooled`, or else the mean of its own pieces."""
     count, is_readable = len(pieces), encoder.can_read(pieces)
     extra = _spread_pieces(encoder, max(LEAST_CENTRED - count, 0))
-    pieces = Runs(np.append(pieces.items, extra), np.append(pieces.lengths, np.ones_like(extra)))
+    pieces = Ragged(np.append(pieces.items, extra), np.append(pieces.lengths, np.ones_like(extra)))
     numbers = np.arange(len(pieces))
     groups, group_count = (np.full_like(numbers, -1), 0) if pooled else (numbers, len(numbers))
-    encoded = encoder.encode(pieces, Runs.singles(numbers), groups, group_count, "Encoding words")
+    encoded = encoder.encode(pieces, Ragged.singles(numbers), groups, group_count, "Encoding words")
     vectors = encoded.stretches if pooled else encoded.groups
     vectors -= vectors.mean(axis=0, dtype=np.float64, where=encoder.can_read(pieces)[:, None])
     vectors = vectors[:count]
@@ -74,7 +74,7 @@ def _spread_pieces(encoder: "Encoder", count: int) -> Numbers:
     return np.linspace(0, len(encoder.tokeniser) - 1, count).astype(np.int64)
 
 
-def _in_context(encoder: "Encoder", pieces: Runs, stretches: Runs, alone: Floats) -> Floats:
+def _in_context(encoder: "Encoder", pieces: Ragged, stretches: Ragged, alone: Floats) -> Floats:
     """The word alone counts as one more use, so a word that no stretch has gets a vector too."""
     means = encoder.encode(pieces, stretches, stretches.items, len(pieces), "Encoding stretches").groups
     uses = np.bincount(stretches.items, minlength=len(pieces)) * encoder.can_read(pieces)

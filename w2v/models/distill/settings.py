@@ -40,7 +40,10 @@ class DistillSettings(LearningOptions):
         (), "The layers whose hidden states are summed.", low=-MAX_LAYER, high=MAX_LAYER, python_only=True
     )
     max_stretches: int = setting(
-        100_000, "Encode at most N stretches of the corpus, of up to ten words each, or N uses.", low=1
+        100_000,
+        "Encode at most N samples of the corpus: stretches of up to ten words, or uses of one word. "
+        "Fewer is faster.",
+        low=1,
     )
     words: Collection[str] | None = setting(
         None, "The words to write, in place of the corpus's vocabulary.", group=VOCABULARY

@@ -16,7 +16,7 @@ from w2v.corpus.tokenise import Tokens
 from w2v.corpus.vocabulary import Vocabulary
 from w2v.errors import InputError
 from w2v.events import Progress
-from w2v.models.distill.runs import Runs, cut
+from w2v.ragged import Ragged, cut, line_lengths
 
 
 class Parts(Text):
@@ -39,7 +39,7 @@ class Parts(Text):
 
 
 class Uses(NamedTuple):
-    stretches: Runs
+    stretches: Ragged
     places: Numbers  # of the word in each stretch, from the stretch's start
 
 
@@ -58,7 +58,7 @@ class ParsedText:
             raise InputError(f"{text.name} holds no text: 0 tokens, 0 words")
         return cls(found, ids, np.array(text.ends))
 
-    def sample(self, word_weights: Doubles, longest: int, count: int, seed: int) -> Runs:
+    def sample(self, word_weights: Doubles, longest: int, count: int, seed: int) -> Ragged:
         """Cuts the lines into stretches, and draws `count` of them, or all.
 
         A stretch's chance follows the sum of its words' weights, over the length of its part of the corpus.
@@ -66,13 +66,12 @@ class ParsedText:
         part_lengths = np.diff(self.part_ends, prepend=0)
         reservoir = Reservoir(count, seed)
         for offset, block in self._blocks():
-            ends = np.append(np.flatnonzero(block == 0), len(block))
-            line_lengths = np.diff(ends, prepend=-1) - 1
-            starts, lengths = cut(ends - line_lengths, line_lengths, longest)
+            lines = line_lengths(np.append(block, 0))
+            starts, lengths = cut(np.cumsum(lines + 1) - (lines + 1), lines, longest)
             weights = np.add.reduceat(np.where(block > 0, word_weights[block], 0), starts)
             parts = np.searchsorted(self.part_ends, offset + starts, side="right")
             reservoir.offer(offset + starts, lengths, weights / part_lengths[parts])
-        return Runs(np.concatenate([np.zeros(0, np.int64), *self._read(reservoir)]), reservoir.lengths)
+        return Ragged(np.concatenate([np.zeros(0, np.int64), *self._read(reservoir)]), reservoir.lengths)
 
     def uses(self, word: int, reach: int, count: int, seed: int) -> Uses:
         """Draws `count` uses of the word, or all, each with up to `reach` words of its line on each side."""
@@ -84,7 +83,7 @@ class ParsedText:
         before = np.logical_and.accumulate(windows[:, :reach][:, ::-1] > 0, axis=1)[:, ::-1]
         onwards = np.logical_and.accumulate(windows[:, reach:] > 0, axis=1)
         is_in_line = np.hstack([before, onwards])
-        return Uses(Runs(windows[is_in_line], is_in_line.sum(axis=1)), before.sum(axis=1))
+        return Uses(Ragged(windows[is_in_line], is_in_line.sum(axis=1)), before.sum(axis=1))
 
     def _blocks(self) -> Iterator[tuple[int, Ids]]:
         return zip(range(0, self.ids.length, BLOCK_IDS), self.ids.blocks(), strict=True)

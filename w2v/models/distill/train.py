@@ -15,12 +15,12 @@ from w2v.extras import require_extra
 from w2v.io.inputs import PathLike
 from w2v.io.outputs import committing, scratch_file
 from w2v.models.distill.methods import Material, default_layers, word_vectors
-from w2v.models.distill.runs import Runs
 from w2v.models.distill.settings import DistillSettings
 from w2v.models.distill.stretches import ParsedText, Parts
 from w2v.models.distill.uses import find_uses, keys_of, use_vectors
 from w2v.models.distill.vocabulary import Wanted
 from w2v.parallel import thread_limit
+from w2v.ragged import Ragged
 from w2v.settings import build
 from w2v.vectors.formats.writing import check_words, output_files
 from w2v.vectors.pca import PCA
@@ -108,7 +108,7 @@ def _distill_words(
     encoder: "Encoder", method: str, wanted: Wanted, text: ParsedText | None, settings: DistillSettings
 ) -> Floats:
     counts = wanted.known.counts
-    stretches = Runs.singles(np.zeros(0, np.int64))
+    stretches = Ragged.singles(np.zeros(0, np.int64))
     if text and method != "word":
         # Favouring rare words gave with 15,000 stretches what an even draw gave with nearly twice as many.
         weights = np.zeros(len(counts))
@@ -120,7 +120,7 @@ def _distill_words(
     material = Material(
         encoder.pieces(wanted.known.words.take(needed)),
         counts[needed] / max(counts[1:].sum(), 1),
-        Runs(np.searchsorted(needed, stretches.items), stretches.lengths),
+        Ragged(np.searchsorted(needed, stretches.items), stretches.lengths),
     )
     return word_vectors(encoder, method, material)[np.searchsorted(needed, wanted.numbers)]
 

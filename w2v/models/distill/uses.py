@@ -7,8 +7,8 @@ import numpy as np
 
 from w2v.arrays import Floats
 from w2v.errors import InputError, UnknownWordError
-from w2v.models.distill.runs import Runs
 from w2v.models.distill.stretches import ParsedText, Uses
+from w2v.ragged import Ragged
 from w2v.vectors.search.lookup import Lookup
 from w2v.words import Words
 
@@ -45,7 +45,7 @@ def keys_of(uses: Uses, words: Words) -> Words:
 def use_vectors(encoder: "Encoder", uses: Uses, words: Words) -> Floats:
     """The mean hidden state of the word's pieces in each use."""
     distinct, numbers = np.unique(uses.stretches.items, return_inverse=True)
-    pieces, stretches = encoder.pieces(words.take(distinct)), Runs(numbers, uses.stretches.lengths)
+    pieces, stretches = encoder.pieces(words.take(distinct)), Ragged(numbers, uses.stretches.lengths)
     places = stretches.starts + uses.places
     word = numbers[places[0]]
     if not encoder.can_read(pieces)[word]:

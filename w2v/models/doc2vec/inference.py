@@ -10,7 +10,7 @@ from w2v.engine.schedule import LONGEST_CHUNK
 from w2v.models.doc2vec.network import Network
 from w2v.models.doc2vec.settings import Doc2vecSettings
 from w2v.models.doc2vec.worker import infer
-from w2v.transform.bags import Bags
+from w2v.ragged import Ragged
 from w2v.transform.document_model import DocumentModel
 from w2v.transform.pooling import remove_direction
 from w2v.vectors.storage.table import Table
@@ -32,10 +32,10 @@ class Inference(DocumentModel):
         remaining = 1 - (np.arange(settings.epochs) + 0.5) / settings.epochs
         self._alphas = (settings.alpha * remaining).astype(np.float32)
 
-    def infer(self, bags: Bags) -> Floats:
-        rows = np.zeros((len(bags.counts), self.size), np.float32)
+    def infer(self, bags: Ragged) -> Floats:
+        rows = np.zeros((len(bags), self.size), np.float32)
         architecture = self._network.architecture(_shared_rows, LONGEST_CHUNK, most_lines=1, is_frozen=True)
-        infer(architecture, bags.numbers.astype(np.int32), bags.counts, self._alphas, rows)
+        infer(architecture, bags.items.astype(np.int32), bags.lengths, self._alphas, rows)
         with np.errstate(over="ignore", invalid="ignore"):
             remove_direction(rows, self._direction)
         if Table.of(rows).first_not_finite() is not None:

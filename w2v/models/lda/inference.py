@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 from w2v.arrays import Floats
 from w2v.corpus.ids import Ids
 from w2v.corpus.model_file import ModelFile
-from w2v.models.document_chunks import as_ids
 from w2v.models.lda.documents import expected_counts
 from w2v.models.lda.sampler import ROW_MULTIPLE
 from w2v.models.lda.settings import GREATEST_PRIOR, LEAST_PRIOR, LdaSettings
-from w2v.transform.bags import Bags
+from w2v.ragged import Ragged, line_lengths
 from w2v.transform.document_model import DocumentModel
 
 LEAST_PROBABILITY = 1e-24  # below any that training gives, and its product with an alpha is still a float32
@@ -49,14 +48,14 @@ class Inference(DocumentModel):
             raise file.damaged("it holds an impossible prior")
         self._mixer = TopicMixer(np.pad(probabilities, ((1, 0), (0, 0))), alphas)
 
-    def infer(self, bags: Bags) -> Floats:
-        ids = as_ids(bags)
+    def infer(self, bags: Ragged) -> Floats:
+        ids = bags.as_lines()
         return as_vectors(self._mixer.mixtures(ids), ids)
 
 
 def as_vectors(mixtures: Floats, ids: Ids) -> Floats:
     """A document without words gets zeros, as from every model, so that it is near no other."""
-    mixtures[np.diff(np.flatnonzero(ids == 0), prepend=-1) == 1] = 0
+    mixtures[line_lengths(ids) == 0] = 0
     return mixtures
 
 

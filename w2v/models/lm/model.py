@@ -1,9 +1,9 @@
 """A language model in use: the probabilities of lines and of next words, and its file."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from w2v.models.lm.outputs import OUTPUTS
 from w2v.models.lm.settings import LmSettings
 from w2v.models.lm.weights import Weights, shapes
 from w2v.parallel import one_blas_thread, ordered_map, thread_limit
+from w2v.transform.lines import Line, as_string, batched, encoded
 from w2v.words import END_OF_LINE, Words
 
 UNKNOWN = "<unk>"
@@ -30,8 +31,6 @@ FIRST_PART = "w2v_language_model"  # of its file
 BATCH_LINES = 1 << 14  # tokenised at once
 SHARE_WORDS = 1 << 12  # for a thread at a time: a tenth of a second, with 10,000 words of 200 units
 BATCH_WORDS = 1 << 9
-
-Line = str | Sequence[str]
 
 
 class NextWord(NamedTuple):
@@ -102,9 +101,7 @@ class LanguageModel:
 
     def score(self, lines: str | Iterable[Line], *, threads: int | None = None) -> Scores:
         """The probability of each line or list of tokens, with its end. No line affects another."""
-        remaining = iter([lines] if isinstance(lines, str) else lines)
-        batches = iter(lambda: list(islice(remaining, BATCH_LINES)), [])
-        shares = (share for batch in batches for share in _shares(self._ids(batch)))
+        shares = (share for batch in batched(lines, BATCH_LINES) for share in _shares(self._ids(batch)))
         nothing = Scores(np.zeros(0), np.zeros(0, np.int64), np.zeros(0, np.int64))
         with thread_limit(threads), one_blas_thread():
             parts = [nothing, *ordered_map(self._score, shares)]
@@ -113,7 +110,7 @@ class LanguageModel:
     def next_words(self, start: Line = "", top: int = 10) -> list[NextWord]:
         """The likeliest words after the start of a line. </s> stands for its end."""
         check_range("top", top, 1)
-        ids = self._ids([start])
+        ids = self._ids([as_string(start)])
         *_, (_, hidden) = self._hidden_states(ids)
         log_probabilities = self.output.distribution(hidden[-1])
         best = np.argsort(-log_probabilities, kind="stable")[:top].tolist()
@@ -126,18 +123,14 @@ class LanguageModel:
     def __repr__(self) -> str:
         return f"<LanguageModel: {self.settings.model}, with {len(self.vocabulary) - 1:,} words>"
 
-    def _ids(self, lines: list[Line]) -> Numbers:
+    def _ids(self, lines: list[str]) -> Numbers:
         """Each line's words and its end. A literal </s> is left out, as many files have one on each line."""
-        try:
-            texts = [line if isinstance(line, str) else " ".join(line) for line in lines]
-        except TypeError as error:
-            raise InputError(f"expected lines of text or lists of tokens: {error}") from error
-        text = "".join(line.replace("\r", " ").replace("\n", " ") + "\n" for line in texts)
-        words, _, tokens = tokenise(self._preprocess(text.encode("utf-8", "surrogateescape")), "\n")
+        words, _, tokens = tokenise(self._preprocess(encoded(lines)), "\n")
         numbers = self.vocabulary.words.find_all(words).astype(np.int64)
         numbers[numbers < 0] = self._unknown
         numbers[0] = 0
-        return np.asarray(np.asarray(numbers[tokens[tokens != words.find(END_OF_LINE)]]))
+        ids: Numbers = numbers[tokens[tokens != words.find(END_OF_LINE)]]
+        return ids
 
     def _score(self, ids: Numbers) -> Scores:
         values = np.empty(len(ids))

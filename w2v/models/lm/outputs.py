@@ -15,6 +15,7 @@ from w2v.arrays import Doubles, Floats, Numbers
 from w2v.models.lm.dense import RowGradient, add_rows, hinge_loss, logistic_loss, pair_scores
 from w2v.models.loss_tables import huffman_paths
 from w2v.models.nce import nce_offsets
+from w2v.ragged import places_in
 
 NOISE_POWER = 0.75  # of the counts, as in word2vec
 GROUPS = 8  # of a batch, each with its own noise words: with 128 predictions each, products run at full speed
@@ -223,7 +224,7 @@ class Hierarchical(Output):
         """For each turn of the words' paths: which of the words it belongs to, its node, and its label."""
         lengths = self.lengths[words]
         places = np.arange(len(words)).repeat(lengths)
-        steps = np.arange(len(places)) + (self.starts[words] - (np.cumsum(lengths) - lengths))[places]
+        steps = places_in(self.starts[words], lengths)
         return places, self.nodes[steps], self.labels[steps]
 
 

@@ -24,7 +24,8 @@ class LmSettings(ModelOptions):
     )
     loss: str = setting(
         "nce",
-        "What training minimises. A model trained with hinge gives vectors, but no probabilities.",
+        "How training scores the next word: against all words (softmax, slow), along a tree (hierarchical), "
+        "or against a few random ones (the others). hinge gives vectors, but no probabilities.",
         choices=("softmax", "hierarchical", "nce", "negative", "hinge"),
         group=COMMON,
     )

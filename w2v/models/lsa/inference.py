@@ -8,9 +8,8 @@ from w2v.arrays import Floats
 from w2v.corpus.ids import Ids
 from w2v.corpus.model_file import ModelFile
 from w2v.extras import require_extra
-from w2v.models.document_chunks import as_ids
 from w2v.models.lsa.settings import LsaSettings
-from w2v.transform.bags import Bags
+from w2v.ragged import Ragged
 from w2v.transform.document_model import DocumentModel
 
 GREATEST_WEIGHT = 50  # above log(documents) for any corpus
@@ -48,5 +47,5 @@ class Inference(DocumentModel):
             settings.weighting, np.pad(weights, (1, 0)), np.pad(axes, ((1, 0), (0, 0)))
         )
 
-    def infer(self, bags: Bags) -> Floats:
-        return self._project(as_ids(bags))
+    def infer(self, bags: Ragged) -> Floats:
+        return self._project(bags.as_lines())

@@ -59,7 +59,7 @@ class Comparison:
         changed = "" if self.changed is None else f", {len(self.changed):,} changed"
         return f"<Comparison: {len(self.words):,} words{changed}>"
 
-    def top(self, top: int = 10, *, neighbours: int = 5, threads: int | None = None) -> list[Change]:
+    def top(self, top: int = 20, *, neighbours: int = 5, threads: int | None = None) -> list[Change]:
         """The words that changed most surely."""
         check_range("top", top, 1)
         return self.changes(self.words[:top], neighbours=neighbours, threads=threads)

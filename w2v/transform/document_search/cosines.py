@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from w2v.arrays import Floats, Numbers
-from w2v.transform.bags import Bags
+from w2v.ragged import Ragged
 from w2v.transform.embed import Embedder
 from w2v.vectors.search.exact import search
 
@@ -13,11 +13,11 @@ from w2v.vectors.search.exact import search
 class Cosines:
     """The documents of `batches`, numbered from 0. A vector of zeros is neither offered nor answered."""
 
-    def __init__(self, embedder: Embedder, batches: Iterable[Bags]) -> None:
+    def __init__(self, embedder: Embedder, batches: Iterable[Ragged]) -> None:
         self._embedder, self._table = embedder, embedder.table(batches)
         self._candidates = np.flatnonzero(self._table.norms)
 
-    def search(self, queries: Bags, top: int) -> Iterator[list[tuple[int, float]]]:
+    def search(self, queries: Ragged, top: int) -> Iterator[list[tuple[int, float]]]:
         """For each query, the nearest documents with their cosines."""
         return self._nearest(self._embedder.of_bags(queries), top)
 

@@ -1,22 +1,24 @@
 """A corpus that has been read once, to be searched many times."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple, TypedDict, Unpack, overload
 
-from w2v.corpus.options import CorpusOptions
 from w2v.corpus.text import Corpus, Documents, Text
 from w2v.errors import InputError, SettingError, option
 from w2v.extras import require_extra
 from w2v.io.inputs import PathLike
 from w2v.limits import check_choice, check_range
 from w2v.parallel import thread_limit
+from w2v.ragged import Ragged
 from w2v.settings import build
-from w2v.transform.bags import BagMaker, Bags, ExactBagMaker
+from w2v.transform.bags import BagMaker, ExactBagMaker
 from w2v.transform.document_model import DocumentModel
 from w2v.transform.document_search.cosines import Cosines
 from w2v.transform.document_search.wmd import WordMovers
-from w2v.transform.embed import BATCH_LINES, Embedder, as_line, keyed_batches
+from w2v.transform.embed import BATCH_LINES, Embedder, keyed_batches
+from w2v.transform.lines import Line, batched
+from w2v.transform.settings import EmbedCorpusSettings
+from w2v.transform.sources import loaded
 from w2v.vectors.vectors import Vectors
 from w2v.words import Words
 
@@ -29,7 +31,7 @@ class Hit(NamedTuple):
 
 
 class Reading(TypedDict, total=False):
-    """The settings of `CorpusOptions` that say how documents are read."""
+    """The settings that say how documents are read, spelled out for editors."""
 
     lowercase: bool
     strip_punctuation: bool
@@ -64,7 +66,7 @@ class DocumentIndex:
 
     def __init__(
         self,
-        vectors: Vectors | DocumentModel,
+        vectors: Vectors | DocumentModel | PathLike,
         corpus: Corpus,
         *,
         method: str | None = None,
@@ -74,14 +76,19 @@ class DocumentIndex:
         **reading: Unpack[Reading],
     ) -> None:
         check_method(method)
-        is_model = isinstance(vectors, DocumentModel)
-        if is_model and method is not None:
+        if not isinstance(vectors, DocumentModel):
+            pool = "mean" if method == "mean" else "sif"
+        elif method is None:
+            pool = EmbedCorpusSettings.pool
+        else:
             raise SettingError(f"{option('method')} is for word vectors, and not for a model of documents")
-        options = build(CorpusOptions, reading)
-        text = Text(corpus, options, keeps_lines=True)
+        if "pool" in reading:
+            raise SettingError(f"there is no setting pool; use {option('method')}")
+        settings = build(EmbedCorpusSettings, {**reading, "pool": pool, "phrases": phrases})
+        text = Text(corpus, settings, keeps_lines=True)
         self.ids, self._name, self._threads = Words(), text.name, threads
 
-        def batches() -> Iterator[Bags]:
+        def batches() -> Iterator[Ragged]:
             for documents in keyed_batches(text, self.ids):
                 on_read(documents)
                 yield self._bags(documents.lines)
@@ -89,12 +96,12 @@ class DocumentIndex:
         self._bags: ExactBagMaker
         self._ranker: Cosines | WordMovers
         with thread_limit(threads):
-            if method == "wmd" and isinstance(vectors, Vectors):
-                self._bags = bags = BagMaker(vectors, options, phrases)
+            source = loaded(vectors)
+            if method == "wmd" and isinstance(source, Vectors):
+                self._bags = bags = BagMaker(source, settings, phrases)
                 self._ranker = WordMovers(bags.terms, batches())
             else:
-                pool = method or ("mean" if is_model else "sif")
-                embedder = Embedder(vectors, options, pool=pool, phrases=phrases)
+                embedder = Embedder(source, settings)
                 self._bags = embedder.bags
                 self._ranker = Cosines(embedder, batches())
         if self._bags.empty_lines == len(self.ids):
@@ -110,18 +117,16 @@ class DocumentIndex:
     @overload
     def search(self, query: str, top: int = 10) -> list[Hit]: ...  # type: ignore[overload-overlap]
     @overload
-    def search(self, query: Iterable[str | Sequence[str]], top: int = 10) -> list[list[Hit]]: ...
-    def search(
-        self, query: str | Iterable[str | Sequence[str]], top: int = 10
-    ) -> list[Hit] | list[list[Hit]]:
+    def search(self, query: Iterable[Line], top: int = 10) -> list[list[Hit]]: ...
+    def search(self, query: str | Iterable[Line], top: int = 10) -> list[Hit] | list[list[Hit]]:
         """The nearest documents to a text, best first. One without a known word gets none.
 
         A list of texts, or of lists of tokens, gives a list for each.
         """
         check_range("top", top, 1)
-        remaining, answers = map(as_line, [query] if isinstance(query, str) else query), list[list[Hit]]()
+        answers: list[list[Hit]] = []
         with thread_limit(self._threads):
-            while lines := list(islice(remaining, BATCH_LINES)):
+            for lines in batched(query, BATCH_LINES):
                 answers += map(self._named, self._ranker.search(self._bags(lines), top))
         self._bags.report("queries have no known word")
         return answers[0] if isinstance(query, str) else answers

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from w2v.arrays import Doubles, Numbers
 from w2v.errors import InputError, option
 from w2v.parallel import one_blas_thread, ordered_map
-from w2v.transform.bags import Bags
+from w2v.ragged import Ragged
 from w2v.transform.document_search.bounds import LANES, lower_bounds
 from w2v.vectors.search.terms import Terms
 
@@ -43,11 +43,10 @@ class Block(NamedTuple):
     starts: Numbers
 
     @classmethod
-    def of(cls, bags: Bags) -> Self:
-        documents = np.repeat(np.arange(len(bags.counts)), bags.counts)
-        entries, counts = np.unique(documents << 32 | bags.numbers, return_counts=True)
+    def of(cls, bags: Ragged) -> Self:
+        entries, counts = np.unique(bags.owners << 32 | bags.items, return_counts=True)
         words, places = np.unique(entries & 0xFFFFFFFF, return_inverse=True)
-        starts = np.searchsorted(entries, np.arange(len(bags.counts) + 1) << 32)
+        starts = np.searchsorted(entries, np.arange(len(bags) + 1) << 32)
         if (longest := np.diff(starts).max()) > MOST_WORDS:
             raise InputError(
                 f"a text has {longest:,} distinct words, and the limit of {option('method', 'wmd')} is "
@@ -63,14 +62,14 @@ class Block(NamedTuple):
 class WordMovers:
     """The documents of `batches`, numbered from 0."""
 
-    def __init__(self, terms: Terms, batches: Iterable[Bags]) -> None:
+    def __init__(self, terms: Terms, batches: Iterable[Ragged]) -> None:
         self._terms, self._blocks = terms, [Block.of(bags) for bags in _regrouped(batches)]
         self._firsts = np.cumsum([0, *(len(block.starts) - 1 for block in self._blocks)]).tolist()
 
-    def search(self, queries: Bags, top: int) -> Iterator[list[tuple[int, float]]]:
+    def search(self, queries: Ragged, top: int) -> Iterator[list[tuple[int, float]]]:
         """For each query, the nearest documents with their distances. Ties go to the earlier document."""
         block = Block.of(queries)
-        for query in range(len(queries.counts)):
+        for query in range(len(queries)):
             yield self._nearest(block.histogram(query), top)
 
     def like(self, document: int, top: int) -> list[tuple[int, float]]:
@@ -154,13 +153,13 @@ def _distances(first: NDArray[Value], second: NDArray[Value]) -> NDArray[Value]:
     return squares
 
 
-def _regrouped(batches: Iterable[Bags]) -> Iterator[Bags]:
-    waiting: list[Bags] = []
+def _regrouped(batches: Iterable[Ragged]) -> Iterator[Ragged]:
+    waiting: list[Ragged] = []
     tokens = 0
     for bags in batches:
         if tokens >= BLOCK_TOKENS:
-            yield Bags(*map(np.concatenate, zip(*waiting, strict=True)))
+            yield Ragged.concatenate(waiting)
             waiting, tokens = [], 0
         waiting.append(bags)
-        tokens += len(bags.numbers)
-    yield Bags(*map(np.concatenate, zip(*waiting, strict=True)))
+        tokens += len(bags.items)
+    yield Ragged.concatenate(waiting)

@@ -7,11 +7,13 @@ import numpy as np
 
 from w2v.arrays import Numbers
 from w2v.errors import InputError
+from w2v.io.inputs import PathLike
 from w2v.parallel import thread_limit
 from w2v.settings import build
 from w2v.transform.recommending.histories import HistoryReader, HistorySource
 from w2v.transform.recommending.recommender import Recommender
 from w2v.transform.recommending.settings import RecommendSettings
+from w2v.transform.sources import loaded
 from w2v.vectors.vectors import Vectors
 
 
@@ -32,7 +34,7 @@ class RankingScores(NamedTuple):
 
 
 class RecommendationScores(NamedTuple):
-    """How well the vectors, and the most popular items, foretold each user's last item."""
+    """How well the vectors, and the most popular items, predicted each user's last item."""
 
     vectors: RankingScores
     popular: RankingScores
@@ -43,29 +45,29 @@ class RecommendationScores(NamedTuple):
 
 
 def score_recommendations(
-    vectors: Vectors, sequences: HistorySource, *, among: Iterable[str] | None = None, **options: Any
+    vectors: Vectors | PathLike,
+    sequences: HistorySource,
+    *,
+    among: Iterable[str] | None = None,
+    **options: Any,
 ) -> RecommendationScores:
     """Recommends from all but the last item of each sequence, and looks for that one among the `top`.
 
     The vectors must not have been trained on those items: `train(hold_out=...)` writes such sequences.
     """
     settings = build(RecommendSettings, options)
-    reader, recommender = (
-        HistoryReader(sequences, vectors.words, settings),
-        Recommender(vectors, among, settings),
-    )
-    hits, popular_hits = np.zeros((2, recommender.top), np.int64)
-    users = out_of_reach = 0
     with thread_limit(options.get("threads")):
+        vectors = loaded(vectors)
+        reader = HistoryReader(sequences, vectors.words, settings)
+        recommender = Recommender(vectors, among, settings)
+        hits, popular_hits = np.zeros((2, recommender.top), np.int64)
+        users = out_of_reach = 0
         for _, batch in reader.batches(eager=False):
-            for _, whole in recommender.parts(batch.of_users(batch.counts >= 2)):
+            for _, whole in recommender.parts(batch.take(batch.lengths >= 2)):
                 is_last = whole.ages() == 0
-                targets, histories = whole.rows[is_last], whole.only(~is_last)
-                is_reachable = np.isin(targets, recommender.candidates)
-                is_reachable[histories.owners()[histories.rows == np.repeat(targets, histories.counts)]] = (
-                    False
-                )
-                histories, targets = histories.of_users(is_reachable), targets[is_reachable, None]
+                targets, histories = whole.items[is_last], whole.only(~is_last)
+                is_reachable = np.isin(targets, recommender.candidates) & ~histories.hold(targets)
+                histories, targets = histories.take(is_reachable), targets[is_reachable, None]
                 hits += np.sum(recommender(histories)[0].rows == targets, axis=0)
                 popular_hits += np.sum(recommender.most_popular(histories).rows == targets, axis=0)
                 users += len(is_reachable)

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from w2v.corpus.options import CorpusOptions
 from w2v.corpus.text import Corpus, Documents, Text
 from w2v.corpus.tokenise import tokenise
 from w2v.errors import InputError, W2VWarning
+from w2v.ragged import Ragged, line_lengths
+from w2v.transform.lines import encoded
 from w2v.words import END_OF_LINE, Words
 
 # Any corpus; or lists of items, which may be numbers, by themselves or under their users' ids.
@@ -20,37 +22,30 @@ BATCH_USERS = 1 << 16  # enough for an index to pay for itself, and their vector
 BATCH_CHARACTERS = 1 << 24
 
 
-class Histories(NamedTuple):
-    """The items of some users, oldest first and end to end."""
+class Histories(Ragged):
+    """The rows of some users' items, oldest first. An unknown item is -1."""
 
-    rows: Numbers  # -1 for an unknown item
-    counts: Numbers  # for each user
-
-    def owners(self) -> Numbers:
-        """The user of each item, by their place in the batch."""
-        return np.repeat(np.arange(len(self.counts)), self.counts)
-
-    def only(self, is_kept: Mask) -> Self:
-        """The same users, with some of their items."""
-        return type(self)(self.rows[is_kept], np.bincount(self.owners()[is_kept], minlength=len(self.counts)))
-
-    def of_users(self, is_chosen: Mask) -> Self:
-        return type(self)(self.rows[np.repeat(is_chosen, self.counts)], self.counts[is_chosen])
+    def known(self) -> Self:
+        return self.only(self.items >= 0)
 
     def ages(self) -> Numbers:
         """For each item, how many follow it in its history."""
-        return np.repeat(np.cumsum(self.counts), self.counts) - np.arange(1, len(self.rows) + 1)
+        return np.repeat(np.cumsum(self.lengths), self.lengths) - np.arange(1, len(self.items) + 1)
 
     def distinct(self) -> Self:
         """Each user's items once, in no useful order. All must be known."""
-        pairs = np.sort(self.owners() << 32 | self.rows)
-        return type(self)(pairs & 0xFFFFFFFF, self.counts).only(np.diff(pairs, prepend=-1) > 0)
+        pairs = np.sort(self.owners << 32 | self.items)
+        return type(self)(pairs & 0xFFFFFFFF, self.lengths).only(np.diff(pairs, prepend=-1) > 0)
 
     def padded(self) -> Numbers:
         """A line for each user, filled up with -1."""
-        lines = np.full((len(self.counts), self.counts.max(initial=0)), -1)
-        lines[self.owners(), self.ages()] = self.rows
+        lines = np.full((len(self), self.lengths.max(initial=0)), -1)
+        lines[self.owners, self.ages()] = self.items
         return lines
+
+    def hold(self, items: Numbers) -> Mask:
+        """Whether each user has seen their one of `items`."""
+        return self.only(self.items == items[self.owners]).lengths > 0
 
 
 class HistoryReader:
@@ -77,14 +72,13 @@ class HistoryReader:
     def report(self) -> None:
         if self.unknown_events:
             message = (
-                f"{self.unknown_events:,} of the {self.events:,} items in {self.text.name} have no vector, "
-                f"such as {self._first_unknown[:60]!r}, and were skipped"
+                f"{self.unknown_events:,} of the {self.events:,} events in {self.text.name} were skipped, "
+                f"because their items have no vector, such as {self._first_unknown[:60]!r}"
             )
             warnings.warn(message, W2VWarning, stacklevel=3)
 
     def _histories(self, lines: list[str]) -> Histories:
-        text = "\n".join([*lines, ""]).encode("utf-8", "surrogateescape")
-        names, _, ids = tokenise(self.text.preprocess(text), "\n")  # name 0 is the line end
+        names, _, ids = tokenise(self.text.preprocess(encoded(lines)), "\n")  # name 0 is the line end
         name_rows = self._items.find_all(names).astype(np.int64)
         name_rows[name_rows == self._items.find(END_OF_LINE)] = -1
         events = ids[ids != 0]
@@ -93,7 +87,7 @@ class HistoryReader:
         self.unknown_events += int(np.count_nonzero(rows < 0))
         if self.unknown_events and not self._first_unknown:
             self._first_unknown = names[int(events[np.argmax(rows < 0)])]
-        return Histories(rows, np.diff(np.flatnonzero(ids == 0), prepend=-1) - 1)
+        return Histories(rows, line_lengths(ids))
 
 
 def _as_corpus(source: Any) -> Corpus:

@@ -7,10 +7,12 @@ import numpy as np
 
 from w2v.arrays import Floats, Mask, Numbers
 from w2v.errors import InputError
+from w2v.io.inputs import PathLike
 from w2v.parallel import thread_limit
 from w2v.settings import build
 from w2v.transform.recommending.histories import Histories, HistoryReader, HistorySource
 from w2v.transform.recommending.settings import RecommendSettings
+from w2v.transform.sources import loaded
 from w2v.vectors.search.approximate import InvertedFile, check_installed
 from w2v.vectors.search.exact import Found, search
 from w2v.vectors.search.neighbours import BATCH_ANSWERS, DEFAULT_RECALL, Neighbour, named
@@ -55,40 +57,40 @@ class Recommender:
 
     def parts(self, histories: Histories) -> Iterator[tuple[slice, Histories]]:
         """Cuts a batch, so that the answers take bounded memory however large `top` is."""
-        step, starts = max(BATCH_ANSWERS // self.top, 1), np.append(0, np.cumsum(histories.counts))
-        for first in range(0, len(histories.counts), step):
-            counts = histories.counts[part := slice(first, first + step)]
-            yield part, Histories(histories.rows[starts[first] : starts[first + len(counts)]], counts)
+        step = max(BATCH_ANSWERS // self.top, 1)
+        for first in range(0, len(histories), step):
+            part = slice(first, first + step)
+            yield part, histories.take(part)
 
     def __call__(self, histories: Histories) -> tuple[Found, Mask]:
         """Each user's items, and whether those are merely the most popular."""
-        known = histories.only(histories.rows >= 0)
+        known = histories.known()
         profiles = self._profiles(known)
         return self._search(profiles, known.distinct()), np.count_nonzero(profiles, axis=1) == 0
 
     def most_popular(self, histories: Histories) -> Found:
         """The most frequent items that each user has not seen."""
-        no_profiles = np.zeros((len(histories.counts), self.vectors.size), np.float32)
-        return self._search(no_profiles, histories.only(histories.rows >= 0).distinct())
+        no_profiles = np.zeros((len(histories), self.vectors.size), np.float32)
+        return self._search(no_profiles, histories.known().distinct())
 
     def _profiles(self, known: Histories) -> Floats:
         """The sum of each user's unit vectors, times decay ** age."""
         table, weights = self.vectors.table, self.settings.decay ** known.ages()
-        norms = table.norms[known.rows]
-        counts_now = (weights >= LEAST_WEIGHT) & (norms > np.finfo(np.float32).tiny)
-        recent = known.only(counts_now)
-        factors = (weights[counts_now] / norms[counts_now]).astype(np.float32)
-        return table.sums(recent.rows, recent.counts, factors)
+        norms = table.norms[known.items]
+        is_weighed = (weights >= LEAST_WEIGHT) & (norms > np.finfo(np.float32).tiny)
+        recent = known.only(is_weighed)
+        factors = (weights[is_weighed] / norms[is_weighed]).astype(np.float32)
+        return table.sums(recent.items, recent.lengths, factors)
 
     def _search(self, profiles: Floats, seen: Histories) -> Found:
         shape = len(profiles), self.top
         found = Found(np.empty(shape, np.int64), np.empty(shape, np.float32))
-        classes = np.ceil(np.log(np.maximum(seen.counts / SHORT_HISTORY, 1)) / np.log(CLASS_RATIO))
+        classes = np.ceil(np.log(np.maximum(seen.lengths / SHORT_HISTORY, 1)) / np.log(CLASS_RATIO))
         has_profile = profiles.any(axis=1)
         for length_class in np.unique(classes):
             for users, find in ((has_profile, self._nearest), (~has_profile, self._first_unseen)):
                 if (is_chosen := users & (classes == length_class)).any():
-                    excluded = seen.of_users(is_chosen).padded()
+                    excluded = seen.take(is_chosen).padded()
                     found.rows[is_chosen], found.scores[is_chosen] = find(profiles[is_chosen], excluded)
         return found
 
@@ -111,7 +113,11 @@ class Recommender:
 
 
 def recommend(
-    vectors: Vectors, histories: HistorySource, *, among: Iterable[str] | None = None, **options: Any
+    vectors: Vectors | PathLike,
+    histories: HistorySource,
+    *,
+    among: Iterable[str] | None = None,
+    **options: Any,
 ) -> list[Recommendation]:
     """The `top` items for each history, without those that it holds. Recent items count more.
 
@@ -119,8 +125,9 @@ def recommend(
     Unknown items are skipped, and a user without a known one gets the most frequent items.
     """
     settings = build(RecommendSettings, options)
-    reader = HistoryReader(histories, vectors.words, settings)
     with thread_limit(options.get("threads")):
+        vectors = loaded(vectors)
+        reader = HistoryReader(histories, vectors.words, settings)
         batches = Recommender(vectors, among, settings).recommendations(reader)
         answers = [answer for batch in batches for answer in batch]
     reader.report()

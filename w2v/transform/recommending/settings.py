@@ -1,24 +1,21 @@
 """The settings of recommending."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
-from w2v.corpus.options import CorpusOptions
 from w2v.errors import SettingError, option
 from w2v.settings import COMMON, setting
+from w2v.transform.settings import DocumentOptions
 
 LARGE = "Large catalogues"  # a heading in --help
 
 
 @dataclass(frozen=True, kw_only=True)
-class RecommendSettings(CorpusOptions):
-    min_count: ClassVar[int] = 1  # type: ignore[misc]  # no setting here: the vectors say what is known
-
+class RecommendSettings(DocumentOptions):
     top: int = setting(10, "Items to offer each user.", low=1, group=COMMON)
     decay: float = setting(
         0.7,
-        "Each item of a history counts this much of the one after it: "
-        "0 heeds only the last, and 1 all alike.",
+        "How fast older items fade: each has this share of the weight of the next. "
+        "0 uses only the last item, and 1 weighs all alike.",
         high=1.0,
         group=COMMON,
     )

@@ -1,26 +1,15 @@
 """Word pairs, as rows of the two spaces."""
 
-import os
-from collections.abc import Iterable
-
 import numpy as np
 
 from w2v.arrays import Numbers
 from w2v.errors import InputError
-from w2v.io.columns import read_word_pairs
-from w2v.io.inputs import PathLike
 from w2v.vectors.search.terms import Terms
 from w2v.vectors.vectors import Vectors
 from w2v.words import END_OF_LINE
 
-Dictionary = PathLike | Iterable[tuple[str, str]]
-
 MOST_IDENTICAL = 20_000  # the vectors of rarer words would add more noise than signal
 LEAST_WORDS = 10  # two for each fold of the cross-validation
-
-
-def read_dictionary(dictionary: Dictionary) -> list[tuple[str, str]]:
-    return read_word_pairs(dictionary) if isinstance(dictionary, str | os.PathLike) else list(dictionary)
 
 
 def pair_rows(pairs: list[tuple[str, str]], source: Terms, target: Terms) -> Numbers:

@@ -13,12 +13,11 @@ from w2v.io.inputs import PathLike
 from w2v.io.outputs import committing
 from w2v.limits import check_choice, check_range
 from w2v.parallel import thread_limit
+from w2v.transform.sources import Pairs, loaded, word_pairs
 from w2v.transform.translation.dictionary import (
-    Dictionary,
     identical_pairs,
     known_pairs,
     pair_rows,
-    read_dictionary,
     require_enough,
 )
 from w2v.transform.translation.evaluation import Evaluation, evaluate
@@ -51,9 +50,9 @@ class Translator:
     @classmethod
     def fit(
         cls,
-        source: Vectors,
-        target: Vectors,
-        dictionary: Dictionary | None,
+        source: Vectors | PathLike,
+        target: Vectors | PathLike,
+        dictionary: Pairs | None,
         *,
         method: str | None = None,
         retrieval: str | None = None,
@@ -71,7 +70,8 @@ class Translator:
         check_choice("method", method, METHODS)
         retrieval = retrieval or ("weighed" if method == "whitened" else "csls")
         check_choice("retrieval", retrieval, RETRIEVALS)
-        listed = None if dictionary is None else read_dictionary(dictionary)
+        listed = None if dictionary is None else word_pairs(dictionary)
+        source, target = loaded(source), loaded(target)
         rows = identical_pairs(source, target) if listed is None else _reported_rows(listed, source, target)
         pairs = known_pairs(rows)
         require_enough(pairs, listed, source, target)
@@ -83,9 +83,9 @@ class Translator:
             return cls(retriever, fit(retriever, pairs, method, refine), keeps_cosines)
 
     @classmethod
-    def load(cls, path: PathLike, source: Vectors, target: Vectors) -> Self:
+    def load(cls, path: PathLike, source: Vectors | PathLike, target: Vectors | PathLike) -> Self:
         """Reads what `save` wrote for these same vectors."""
-        return cls(*load_map(path, source, target))
+        return cls(*load_map(path, loaded(source), loaded(target)))
 
     def save(self, path: PathLike) -> None:
         with committing([path]):
@@ -144,11 +144,9 @@ class Translator:
                 ]
                 yield best if best and best[0].confidence >= min_confidence else []
 
-    def test(
-        self, dictionary: Dictionary, *, min_confidence: float = 0, threads: int | None = None
-    ) -> Evaluation:
+    def test(self, dictionary: Pairs, *, min_confidence: float = 0, threads: int | None = None) -> Evaluation:
         """Any translation that the dictionary lists for a word counts as right."""
-        listed = read_dictionary(dictionary)
+        listed = word_pairs(dictionary)
         rows = _reported_rows(listed, self.source, self.target)
         right: dict[int, set[str]] = {}
         for row, translation in known_pairs(rows).tolist():
