@@ -1,6 +1,25 @@
-/* Compiled once per instruction set, with KERNEL set to the name of the table. kernel.h describes each entry. */
+/* The table of the vector arithmetic. kernel.h describes each entry.
+
+   By itself this file makes the kernel that every CPU of the target runs. avx2.c and avx512.c include it with a
+   name for the table and the INSTRUCTIONS to use. */
 #include "kernel.h"
 
+#ifndef KERNEL
+#define KERNEL w2v_baseline
+#endif
+
+#define PRAGMA(text) _Pragma(#text)
+#ifdef __clang__
+#define BEGIN_TARGET(set) PRAGMA(clang attribute push(__attribute__((target(set))), apply_to = function))
+#define END_TARGET PRAGMA(clang attribute pop)
+#else
+#define BEGIN_TARGET(set) PRAGMA(GCC push_options) PRAGMA(GCC target(set))
+#define END_TARGET PRAGMA(GCC pop_options)
+#endif
+
+#ifdef INSTRUCTIONS
+BEGIN_TARGET(INSTRUCTIONS)
+#endif
 #include "dense.h"
 #include "glove.h"
 #include "merging.h"
@@ -8,6 +27,9 @@
 #include "search.h"
 #include "step_each.h"
 #include "step_mean.h"
+#ifdef INSTRUCTIONS
+END_TARGET
+#endif
 
 const w2v_kernel KERNEL = {
     .name = TARGET_NAME,

@@ -4,10 +4,11 @@
 
 #include <stdint.h>
 
-#if defined(__AVX512F__)
+/* Clang sets its own macros only for flags on the command line, and not for a pragma. */
+#if defined(__AVX512F__) || defined(W2V_FOR_AVX512)
 #define TARGET_NAME "avx512"
 #define TARGET_LANES 16
-#elif defined(__AVX2__)
+#elif defined(__AVX2__) || defined(W2V_FOR_AVX2)
 #define TARGET_NAME "avx2"
 #define TARGET_LANES 8
 #elif defined(__ARM_NEON)
@@ -22,7 +23,7 @@
 #define LANES TARGET_LANES
 #endif
 
-#if defined(__AVX512F__) || defined(__aarch64__)
+#if TARGET_LANES == 16 || defined(__aarch64__)
 #define REGISTERS 32
 #else
 #define REGISTERS 16

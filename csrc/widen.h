@@ -72,6 +72,7 @@ W2V_AVX2 __attribute__((flatten)) static void w2v_widen_avx2(const uint8_t *row,
 }
 
 static w2v_widen w2v_best_widen(void) {
+    __builtin_cpu_init();
     return __builtin_cpu_supports("avx2") ? w2v_widen_avx2 : w2v_widen_baseline;
 }
 #else

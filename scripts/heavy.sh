@@ -1,9 +1,15 @@
-# Sourced by `scripts/test --all`, after environment.sh. Each function installs only what is missing.
+# Sourced after environment.sh, by the scripts that need more than Python packages. Each function installs only
+# what is missing.
 
 # The Arm kernel runs under an emulator, and fastText reads our models.
 install_programs() {
+    install_from_debian qemu-aarch64:qemu-user aarch64-linux-gnu-gcc:gcc-aarch64-linux-gnu fasttext:fasttext
+}
+
+# Each argument is PROGRAM:PACKAGE.
+install_from_debian() {
     local program missing=()
-    for program in qemu-aarch64:qemu-user aarch64-linux-gnu-gcc:gcc-aarch64-linux-gnu fasttext:fasttext; do
+    for program in "$@"; do
         command -v "${program%:*}" >/dev/null || missing+=("${program#*:}")
     done
     [ ${#missing[@]} = 0 ] && return
@@ -11,6 +17,36 @@ install_programs() {
     echo "Installing ${missing[*]} ..." >&2
     as_root apt-get update -qq
     as_root apt-get install -y -qq "${missing[@]}" >/dev/null
+}
+
+# Puts on the PATH a Python with all that pyproject.toml needs to build. Its zig compiles for any system.
+install_cross_compiler() {
+    [ -x "$root/build/cross/bin/pip" ] || python3 -m venv "$root/build/cross"
+    export PATH="$root/build/cross/bin:$PATH"
+    python - "$root/pyproject.toml" <<'END' | pip install --quiet --disable-pip-version-check -r /dev/stdin
+import sys, tomllib
+for requirement in tomllib.load(open(sys.argv[1], "rb"))["build-system"]["requires"]:
+    print(requirement.partition(";")[0])
+END
+}
+
+# Prints the folder of a Python for another system, such as win-64 or osx-arm64. It has the version of ours.
+python_for() {
+    local prefix="$root/build/pythons/$1" version
+    version=$(python -c 'import sysconfig; print(sysconfig.get_python_version())')
+    # The two versions stand in for those of a system that is not this one.
+    [ -d "$prefix/include" ] || CONDA_OVERRIDE_OSX=13 CONDA_OVERRIDE_GLIBC=2.28 \
+        install_from_conda_forge "$prefix" --platform "$1" "python=$version.*=*_cpython" || exit
+    echo "$prefix"
+}
+
+# The arguments are a folder, and then what to put in it.
+install_from_conda_forge() {
+    local conda
+    conda=$(command -v micromamba || command -v mamba || command -v conda) ||
+        give_up "install micromamba, which fetches programs from conda-forge"
+    echo "Installing ${*:2} in $1 ..." >&2
+    "$conda" create --yes --quiet --override-channels --channel conda-forge --prefix "$@" >/dev/null
 }
 
 # The extras `neural` and `mpi`, and the libraries that load what `convert` writes. PyTorch goes first and by
@@ -26,16 +62,10 @@ install_packages() {
 
 # PostgreSQL with pgvector. The test that needs it starts a server of its own.
 install_postgres() {
-    local prefix="$root/.venv/postgres" conda
+    local prefix="$root/.venv/postgres"
     # Root must run the server as another user, who may be unable to enter this checkout.
     [ "$(id -u)" != 0 ] || prefix=/opt/w2v-postgres
-    if [ ! -x "$prefix/bin/initdb" ]; then
-        conda=$(command -v micromamba || command -v mamba || command -v conda) ||
-            give_up "install micromamba, which fetches PostgreSQL and pgvector from conda-forge"
-        echo "Installing PostgreSQL in $prefix ..." >&2
-        "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-            postgresql pgvector >/dev/null
-    fi
+    [ -x "$prefix/bin/initdb" ] || install_from_conda_forge "$prefix" postgresql pgvector
     # Only these, and first: the folder also has its own openssl and zstd, and the system's PostgreSQL may
     # lack pgvector.
     mkdir -p "$prefix/commands"
@@ -48,6 +78,6 @@ as_root() {
 }
 
 give_up() {
-    echo "scripts/test --all: $1" >&2
+    echo "$0: $1" >&2
     exit 1
 }

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,8 @@ settings.load_profile("quick")
 MARKERS = [
     "heavy: needs a heavy extra or a server, so only `scripts/test --all` runs it",
     "hardware: may skip, even in CI, on a machine that lacks the CPU features or the device",
+    "posix(reason): is about something that Windows lacks, and is left out there",
+    "windows(reason): is about something that only Windows has, and is left out elsewhere",
 ]
 
 
@@ -26,10 +29,13 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(config, items):
-    """Heavy tests are left out, unless --all or -m asks for them."""
+    """Leaves out the other system's tests, and heavy ones unless --all or -m asks for them."""
+    unwanted = {"posix" if sys.platform == "win32" else "windows"}
     if not (config.getoption("all") or config.getoption("markexpr")):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("heavy")])
-        items[:] = [item for item in items if not item.get_closest_marker("heavy")]
+        unwanted.add("heavy")
+    left_out = {item for item in items if any(map(item.get_closest_marker, unwanted))}
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
 
 
 @pytest.hookimpl(wrapper=True)

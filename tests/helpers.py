@@ -1,9 +1,16 @@
+import os
+import re
+import shlex
+import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import w2v
 from w2v.corpus.prepare import prepare
@@ -15,7 +22,7 @@ from w2v.models.word2vec.model import Model
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "data" / "sample.txt.xz"
-BIN = Path(sys.executable).parent
+BIN = Path(sysconfig.get_path("scripts"))
 
 LOSSES = {
     "ns": {},
@@ -34,15 +41,51 @@ MODES = {
 def shell(line, stdin=b"", status=0):
     """Runs a command line as a user would. Bytes outside UTF-8 come back as surrogates."""
     stdin = stdin.encode() if isinstance(stdin, str) else stdin
-    result = subprocess.run(
-        ["bash", "-c", f'PATH="{BIN}:$PATH"; {line}'], input=stdin, capture_output=True, timeout=120
-    )
+    if sys.platform == "win32":
+        result = run_without_bash(line, stdin)
+    else:
+        result = subprocess.run(
+            ["bash", "-c", f'PATH="{BIN}:$PATH"; {line}'], input=stdin, capture_output=True, timeout=120
+        )
     result.stdout, result.stderr = (
         data.decode("utf-8", "surrogateescape") for data in (result.stdout, result.stderr)
     )
     assert result.returncode == status, result.stderr
     assert "Traceback" not in result.stderr
     return result
+
+
+def run_without_bash(line, stdin):
+    """Knows our own commands, and ; | < > between them. Any other line skips the test."""
+    words = shlex.shlex(line, posix=True, punctuation_chars=";|<>")
+    words.whitespace_split, words.escape, words.commenters = True, "", ""
+    stages = [([], {})]  # a command's arguments, and its signs with their files
+    for word in words:
+        arguments, signs = stages[-1]
+        if word in ("<", ">"):
+            signs[word] = next(words).replace("/dev/null", os.devnull)
+        elif word in (";", "|"):
+            signs[word] = True
+            stages.append(([], {}))
+        else:
+            arguments.append(word)
+    programs = [shutil.which(arguments[0], path=BIN) for arguments, _ in stages]
+    if None in programs or re.search(r"[$&]|>>|\d>|<\(", re.sub("'.*?'", "", line)):
+        pytest.skip("the command line needs a Unix shell")
+
+    stdout = stderr = b""
+    for program, (arguments, signs) in zip(programs, stages, strict=True):
+        with ExitStack() as stack:
+            source = (
+                {"stdin": stack.enter_context(Path(signs["<"]).open())} if "<" in signs else {"input": stdin}
+            )
+            sink = stack.enter_context(Path(signs[">"]).open("w")) if ">" in signs else subprocess.PIPE
+            command = [program, *arguments[1:]]
+            result = subprocess.run(command, **source, stdout=sink, stderr=subprocess.PIPE, timeout=120)
+        stdin = result.stdout if "|" in signs else b""
+        stdout += b"" if "|" in signs else result.stdout or b""
+        stderr += result.stderr
+    return subprocess.CompletedProcess(line, result.returncode, stdout, stderr)
 
 
 def write(name, content):

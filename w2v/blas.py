@@ -57,7 +57,8 @@ class BlasThreads:
         for library in self.process_wide:
             host_threads = self.host_threads.setdefault(library.filepath, library.num_threads)
             library.set_num_threads(min([host_threads, *self.limits]))
-            if library.internal_api == "openblas":  # the thread that sets it shuts out all others until then
+            # From threadpoolctl 3.8, the thread that sets OpenBLAS shuts out all others until then.
+            if hasattr(library, "clear_controlling_thread"):
                 library.clear_controlling_thread()
         if not self.limits:
             self.host_threads.clear()

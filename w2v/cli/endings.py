@@ -29,7 +29,7 @@ def hide_interrupts() -> None:
 
 
 def end_on_signals() -> None:
-    """Ctrl-C, SIGTERM and SIGHUP raise an exception, so that clean-up runs."""
+    """Ctrl-C and the other requests to end raise an exception, so that clean-up runs."""
     from w2v.io.system import STOP_SIGNALS
 
     def end(number: int, _: object) -> None:

@@ -4,6 +4,7 @@ icu4py's own classes hold the GIL and make a Python object of each word, so they
 """
 
 import ctypes
+from pathlib import Path
 
 import icu4py
 from icu4py import breakers
@@ -12,8 +13,9 @@ from w2v.errors import W2VError
 
 
 def address_of(function: str) -> int:
-    # A search in the extension also covers the libraries that it links to.
-    library = ctypes.CDLL(breakers.__file__)
+    # A search in the extension also covers the libraries that it links to, unless they are DLLs.
+    bundled = Path(icu4py.__file__).parent.with_name("icu4py.libs").glob("icuuc*.dll")
+    library = ctypes.CDLL(str(next(bundled, breakers.__file__)))
     # ICU appends its version to each name, unless it was built not to.
     for name in (f"{function}_{icu4py.icu_version_info[0]}", function):
         if found := getattr(library, name, None):

@@ -1,7 +1,6 @@
 """Parses a corpus once, into a file of 32-bit word ids in which 0 ends a line."""
 
 import operator
-import os
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from w2v.arrays import Mask, Numbers
 from w2v.corpus.renumber import renumber
+from w2v.corpus.scratch import read_into, write_at
 from w2v.corpus.text import Text
 from w2v.corpus.vocabulary import Vocabulary
 from w2v.events import Progress, Reading
@@ -32,12 +32,13 @@ class IdFile:
     def read(self, start: int, stop: int) -> Ids:
         """Places beyond either end of the file hold 0."""
         ids = np.zeros(stop - start, np.int32)
-        for at in range(max(start, 0), min(stop, self.length), BLOCK_IDS):
-            os.preadv(self.file.fileno(), [ids[at - start :][:BLOCK_IDS].data], 4 * at)
+        first, end = max(start, 0), min(stop, self.length)
+        if first < end:
+            read_into(self.file, 4 * first, ids[first - start : end - start])
         return ids
 
     def write(self, start: int, ids: Ids) -> None:
-        _write(self.file, start, ids)
+        write_at(self.file, 4 * start, ids)
 
     def blocks(self) -> Iterator[Ids]:
         for start in range(0, self.length, BLOCK_IDS):
@@ -77,7 +78,7 @@ def parse(text: Text, file: IO[bytes], progress: Progress) -> tuple[Vocabulary, 
             progress(Reading(length - int(counts[0])))
 
     def write_block(start: int, numbers: Ids, ids: Ids) -> None:
-        _write(file, start, numbers.take(ids))
+        write_at(file, 4 * start, numbers.take(ids))
 
     _call_on_threads(number_blocks())
     return Vocabulary(words, counts[: len(words)]), IdFile(file, length)
@@ -104,19 +105,12 @@ def restrict(ids: IdFile, numbers: Ids, word_count: int, keeps_lines: bool) -> R
             if last and kept[0]:
                 has_neighbour[last, 1] = has_neighbour[kept[0], 0] = 1
             lines += block_lines + bool(last and not kept[0])
-            yield partial(_write, ids.file, length, kept)
+            yield partial(ids.write, length, kept)
             length, last = length + len(kept), int(kept[-1])
 
     _call_on_threads(join_blocks())
     ids.file.truncate(4 * length)
     return Renumbered(IdFile(ids.file, length), lines, has_neighbour.view(np.bool_))
-
-
-def _write(file: IO[bytes], start: int, ids: Ids) -> None:
-    rest, place = ids.data.cast("B"), 4 * start
-    while rest:  # a disk that fills takes a part first, and then reports the error
-        written = os.pwrite(file.fileno(), rest, place)
-        rest, place = rest[written:], place + written
 
 
 def _call_on_threads(calls: Iterator[Callable[[], None]]) -> None:

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from w2v.arrays import Numbers
+from w2v.corpus.scratch import read_bytes, write_at
 from w2v.corpus.sums import sum_by_key
-from w2v.io.system import read_at
 from w2v.parallel import ordered_map
 
 Keys = NDArray[np.uint64]
@@ -52,8 +52,7 @@ class PairCounter:
 
     def add(self, entries: NDArray[np.void], run_ends: Numbers | None = None) -> None:
         """Appends one run, or several that end at these entries."""
-        self.file.write(entries.view(np.uint8).data)
-        self.file.flush()
+        write_at(self.file, self.starts[-1] * self.entry.itemsize, entries)
         ends = [len(entries)] if run_ends is None else run_ends
         self.starts.extend(np.add(self.starts[-1], ends).tolist())
 
@@ -61,7 +60,7 @@ class PairCounter:
         """The part's distinct keys, in no particular order, and their total counts."""
         size = self.entry.itemsize
         runs = zip(self.starts[part : -1 : self.parts], self.starts[part + 1 :: self.parts], strict=True)
-        content = b"".join(read_at(self.file, size * start, size * (end - start)) for start, end in runs)
+        content = b"".join(read_bytes(self.file, size * start, size * (end - start)) for start, end in runs)
         entries = np.frombuffer(content, self.entry)
         return sum_by_key(np.ascontiguousarray(entries["key"]), np.ascontiguousarray(entries["count"]))
 

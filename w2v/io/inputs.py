@@ -16,6 +16,7 @@ from typing import IO, TYPE_CHECKING, Any, cast
 from w2v.errors import InputError, OutputError, W2VError
 from w2v.io.compression import decompressed
 from w2v.io.signatures import TAR, ZIP
+from w2v.io.system import nameless_file, open_to_read
 
 if TYPE_CHECKING:
     from w2v.io.archives import Member
@@ -73,7 +74,7 @@ class Source:
             return
         with ExitStack() as stack:
             try:
-                copy = stack.enter_context(tempfile.TemporaryFile(dir=temp_dir))
+                copy = stack.enter_context(io.BufferedRandom(nameless_file(temp_dir)))
                 shutil.copyfileobj(self, copy, BLOCK_BYTES)
                 copy.seek(0)
             except OSError as error:
@@ -197,8 +198,10 @@ def _open_file(path: PathLike, stack: ExitStack) -> tuple[Source, str | None]:
     path, wanted = split_member(path)
     name = display_name(path)
     with reading(name):
-        raw = io.FileIO(sys.stdin.fileno(), closefd=False) if path == "-" else io.FileIO(path)
-        file = stack.enter_context(io.BufferedReader(raw))
+        if path == "-":  # by `open`, so that what is typed at a Windows console comes as UTF-8
+            file = stack.enter_context(open(sys.stdin.fileno(), "rb", closefd=False))  # noqa: SIM115
+        else:
+            file = stack.enter_context(io.BufferedReader(open_to_read(path)))
         if path != "-" and stat.S_ISREG(os.fstat(file.fileno()).st_mode):
             source = Source(name, file, file.read(HEAD_BYTES), is_plain_file=True)
             file.seek(0)

@@ -5,6 +5,7 @@ A job declares its files with `committing`, and writes each with `open_output`.
 
 import io
 import os
+import stat
 import sys
 import tempfile
 import warnings
@@ -15,10 +16,11 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from w2v.errors import OutputError, W2VWarning
+from w2v.io import system
 from w2v.io.inputs import PathLike, split_member
 from w2v.io.partial import PartialFile
 from w2v.io.signals import HeldSignals
-from w2v.io.system import FULL_DISK, descriptor_path, is_stream
+from w2v.io.system import FULL_DISK, is_stream, nameless_file
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 STDIN, STDOUT = 0, 1
@@ -125,11 +127,11 @@ def format_suffix(path: PathLike) -> str:
 
 def is_terminal(path: PathLike) -> bool:
     if path == "-":
-        return sys.stdout.isatty()
-    if not Path(path).is_char_device():
+        return system.is_terminal(sys.stdout)
+    if not (is_stream(Path(path)) and Path(path).is_char_device()):
         return False
     with _writing(path), Path(path).open("wb") as device:
-        return device.isatty()
+        return system.is_terminal(device)
 
 
 @contextmanager
@@ -197,7 +199,7 @@ def scratch_file(folder: PathLike | None = None) -> Iterator[IO[bytes]]:
     with ExitStack() as stack:
         stack.enter_context(_writing(name, only=FULL_DISK))  # for writes that go straight to the descriptor
         with _writing(name):
-            file = stack.enter_context(tempfile.TemporaryFile(dir=folder, buffering=0))
+            file = stack.enter_context(nameless_file(folder))
         yield stack.enter_context(io.BufferedRandom(_NamedFile(file.fileno(), "r+", shown_as=name)))
 
 
@@ -255,13 +257,13 @@ def _clash(path: PathLike, other: str) -> OutputError:
 
 def _identity(path: PathLike, standard_descriptor: int) -> object:
     """Equal for two names of one regular file, also through links and shell redirection."""
-    file = descriptor_path(standard_descriptor) if path == "-" else Path(path)
-    if file.is_file():
-        status = file.stat()
-        return status.st_dev, status.st_ino
+    with suppress(OSError, ValueError):
+        status = os.fstat(standard_descriptor) if path == "-" else Path(path).stat()
+        if stat.S_ISREG(status.st_mode) and status.st_ino:  # some network drives number every file 0
+            return status.st_dev, status.st_ino
     if path == "-":
         return standard_descriptor
-    return object() if is_stream(file) else file.resolve()
+    return object() if is_stream(Path(path)) else Path(path).resolve()
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from w2v.io.system import is_protected, try_lock
+from w2v.io.system import InUseError, check_not_in_use, hold_new, is_protected, remove_held, rename_held
 
 LONGEST_STEM = 55  # characters of up to 4 bytes, which leaves room for our suffix in a name of 255 bytes
 NOT_ALLOWED = (errno.EACCES, errno.EPERM, errno.EROFS)
@@ -18,7 +18,7 @@ class PartialFile:
     """Each writer has a file of its own, so of two that save to one name, the later one wins."""
 
     def __init__(self, target: Path) -> None:
-        self.target = target
+        self.target, self.is_renamed = target, False
         try:
             self.path, self.descriptor = _create(target.parent, target.name)
         except OSError as error:
@@ -37,6 +37,7 @@ class PartialFile:
     def check_target(self) -> None:
         """Fails if the old file can be neither replaced nor overwritten."""
         if self.target.exists():
+            check_not_in_use(self.target)
             try:
                 os.close(os.open(self.target, os.O_WRONLY))
             except OSError as error:
@@ -45,21 +46,28 @@ class PartialFile:
                     raise
 
     def commit(self) -> None:
-        if not _is_at(self.descriptor, self.path):  # where locks hold on one machine only
-            raise OSError("another process removed the unfinished file")
         try:
-            self.path.replace(self.target)
+            self._rename(self.target)
+        except InUseError as error:  # the work may have taken hours
+            stem, dot, suffixes = self.target.name.partition(".")
+            names = (self.target.with_name(f"{stem}-new{number or ''}{dot}{suffixes}") for number in count())
+            self._rename(spare := next(name for name in names if not name.exists()))
+            raise OSError(f"{error}, so the new file is {spare}") from error
         except OSError as error:
             if error.errno not in (errno.EBUSY, errno.EXDEV, *NOT_ALLOWED):  # EBUSY: a mount point
                 raise
             self._overwrite_target()
 
     def close(self) -> None:
-        """Removes the file, unless it has become the target."""
-        with suppress(OSError):
-            if _is_at(self.descriptor, self.path):
-                self.path.unlink()
+        """Removes the file, unless it has been renamed."""
+        if not self.is_renamed:
+            with suppress(OSError):
+                remove_held(self.descriptor, self.path)
         os.close(self.descriptor)
+
+    def _rename(self, target: Path) -> None:
+        rename_held(self.descriptor, self.path, target)
+        self.is_renamed = True
 
     def _overwrite_target(self) -> None:
         """Grows the old file first, so that a full disk leaves its content as it was."""
@@ -80,27 +88,6 @@ class PartialFile:
 
 
 def _create(folder: Path, name: str) -> tuple[Path, int]:
-    """The names are fixed, so that the next run finds what a killed one left. A lock marks those in use."""
-    for number in count():
-        path = folder / f".{name[:LONGEST_STEM]}.partial{number or ''}"
-        _remove_if_abandoned(path)
-        with suppress(FileExistsError):
-            descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o666)
-            # Until it is locked, another writer may take it for abandoned.
-            if try_lock(descriptor) is not False and _is_at(descriptor, path):
-                break
-            os.close(descriptor)
-    return path, descriptor
-
-
-def _remove_if_abandoned(path: Path) -> None:
-    with suppress(OSError), path.open("r+b", buffering=0) as file:
-        if try_lock(file.fileno()) and _is_at(file.fileno(), path):
-            path.unlink()
-
-
-def _is_at(descriptor: int, path: Path) -> bool:
-    try:
-        return os.path.samestat(os.fstat(descriptor), path.lstat())
-    except FileNotFoundError:
-        return False
+    """The names are fixed, so that the next run finds what a killed one left."""
+    paths = (folder / f".{name[:LONGEST_STEM]}.partial{number or ''}" for number in count())
+    return next((path, descriptor) for path in paths if (descriptor := hold_new(path)) is not None)

@@ -1,4 +1,4 @@
-"""Puts off Ctrl-C, SIGTERM and SIGHUP until the state is saved."""
+"""Puts off Ctrl-C and the other requests to end until the state is saved."""
 
 import signal
 import threading
