@@ -1,6 +1,6 @@
 """The file of a model that reads new text: its settings, vocabulary and arrays.
 
-docs/documents.md gives the layout.
+docs/model-files.md gives the layout.
 """
 
 import json
