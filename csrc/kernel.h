@@ -42,6 +42,11 @@ typedef struct {
 /* AdaGrad's sums of squares, less 1: one for the whole vector, and one for the bias. */
 enum { W2V_BIAS, W2V_SQUARES, W2V_BIAS_SQUARES };
 
+/* The scale of the summed changes of a row's copies, each of which `corrected` that share of its error. */
+static inline float w2v_damping(int copies, float corrected) {
+    return copies > 2 ? 1 / (1 + (copies - 2) * corrected) : 1;
+}
+
 typedef struct {
     const char *name;
 
@@ -72,9 +77,10 @@ typedef struct {
        In the first, one of several lasting copies hands in its change since `base`, which then follows it. */
     void (*exchange)(float *shared, float *local, float *base, int size, int copies, float corrected, float take);
 
-    /* In the second, all the versions of a row that began as `base` become `merged`, which may be any of them. */
+    /* In the second, all the versions of a row that began as `base` become `merged`, which may be any of them.
+       Their changes d are added up, and scaled by gain * sum |d|^2 / |sum d|^2, held between `least` and 1. */
     void (*merge)(float *merged, const float *base, float *const *versions, int count, int size,
-                  float corrected);
+                  float least, float gain);
 
     /* The sum of squares of floats at any address, without padding. */
     float (*squared_length)(const void *row, int size);

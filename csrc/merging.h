@@ -2,12 +2,11 @@
 #ifndef W2V_MERGING_H
 #define W2V_MERGING_H
 
+#include "kernel.h"
 #include "lanes.h"
 
-INLINE float damping(int copies, float corrected) { return copies > 2 ? 1 / (1 + (copies - 2) * corrected) : 1; }
-
 static void exchange(float *shared, float *local, float *base, int size, int copies, float corrected, float take) {
-    float give = damping(copies, corrected);
+    float give = w2v_damping(copies, corrected);
     for (int d = 0; d < size; d += LANES) {
         vec mine = load(local + d), merged = load(shared + d) - give * (load(base + d) - mine);
         mine -= take * (mine - merged); /* subtracting a zero keeps even the sign of a frozen -0 */
@@ -18,7 +17,7 @@ static void exchange(float *shared, float *local, float *base, int size, int cop
 }
 
 static void merge(float *merged, const float *base, float *const *versions, int count, int size,
-                  float corrected) {
+                  float least, float gain) {
     vec squares[LANES] = {0}; /* of each change, and of their sum */
     for (int d = 0; d < size; d += LANES) {
         vec start = load(base + d), sum = {0};
@@ -29,7 +28,7 @@ static void merge(float *merged, const float *base, float *const *versions, int 
         squares[1] += sum * sum;
     }
     vec totals = sum_each(squares);
-    float scale = totals[0] < totals[1] ? totals[0] / totals[1] : 1, least = damping(count, corrected);
+    float scale = gain * totals[0] < totals[1] ? gain * totals[0] / totals[1] : 1;
     if (scale < least) scale = least;
     for (int d = 0; d < size; d += LANES) {
         vec start = load(base + d), sum = {0};

@@ -40,7 +40,7 @@ void run_case(const w2v_kernel *kernel, head *h) {
     if (h->job == POOL) kernel->pool(a, m, size, b[0], b[1]);
     if (h->job == SPREAD) kernel->spread(a, values, m, size, b[0], b[1]);
     if (h->job == EXCHANGE) kernel->exchange(a[0], a[1], a[2], size, numbers[0], values[0], values[1]);
-    if (h->job == MERGE) kernel->merge(b[0], b[1], a, m, size, values[0]);
+    if (h->job == MERGE) kernel->merge(b[0], b[1], a, m, size, values[0], values[1]);
     if (h->job == SQUARED_LENGTH) matrix[0] = kernel->squared_length(a[0] + 1, size - 1);
     if (h->job == FIRST_ABOVE) matrix[0] = kernel->first_above(a[0], 1, size, 9);
     if (h->job == FIT) kernel->fit(matrix, b[0], (w2v_cell *)numbers, h->number_count / 4, size, 0.1f, matrix);

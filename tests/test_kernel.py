@@ -184,14 +184,14 @@ def test_exchange(call, size):
 
 @pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize("count", [2, 5])
-@pytest.mark.parametrize("corrected", [0, 0.1, 1])
-def test_merge(call, size, count, corrected):
+@pytest.mark.parametrize(("least", "gain"), [(1, 1), (0.7, 1), (0, 1), (0, 1.5)])
+def test_merge(call, size, count, least, gain):
     matrix, versions = random_matrix(size), 2 + np.arange(count)
     changes = matrix[versions] - matrix[1]  # they agree in part, since each holds -matrix[1]
-    by_agreement = min(1, np.sum(changes**2) / np.sum(changes.sum(axis=0) ** 2))
+    by_agreement = min(1, gain * np.sum(changes**2) / np.sum(changes.sum(axis=0) ** 2))
     expected = matrix.copy()
-    expected[2] = matrix[1] + max(by_agreement, 1 / (1 + (count - 2) * corrected)) * changes.sum(axis=0)
-    result = call(MERGE, matrix, size, versions, [2, 1], values=[corrected])
+    expected[2] = matrix[1] + max(by_agreement, least) * changes.sum(axis=0)
+    result = call(MERGE, matrix, size, versions, [2, 1], values=[least, gain])
     np.testing.assert_allclose(result, expected, atol=1e-5)
 
 

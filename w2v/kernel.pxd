@@ -38,8 +38,8 @@ cdef extern from "kernel.h" nogil:
                  float *loss) noexcept nogil
         void exchange(float *shared, float *local, float *base, int size, int copies, float corrected,
                       float take) noexcept nogil
-        void merge(float *merged, const float *base, float **versions, int count, int size,
-                   float corrected) noexcept nogil
+        void merge(float *merged, const float *base, float **versions, int count, int size, float least,
+                   float gain) noexcept nogil
         float squared_length(const void *row, int size) noexcept nogil
         int first_above(const float *values, int start, int end, float least) noexcept nogil
         float dot(const float *a, const float *b, int size) noexcept nogil
@@ -48,6 +48,7 @@ cdef extern from "kernel.h" nogil:
         float logistic_steps(float *scores, const float *weights, int count, float alpha) noexcept nogil
         float hinge_steps(float *scores, int count, float alpha) noexcept nogil
 
+    float damping "w2v_damping"(int copies, float corrected)
     void prefetch "__builtin_prefetch"(const void *address)
 
 

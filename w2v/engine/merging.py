@@ -17,9 +17,13 @@ kernel applies the rule in two forms:
 - `exchange`, for a private row. The copy lasts, and moves only a little way (`take`) towards the shared row.
   Resetting it to the average would remove most of its gradient noise, which regularises the rest of the
   model; that costs skip-gram a point of analogy accuracy, and up to 5 without subsampling.
-- `merge`, where all copies of a row began a round alike and are at hand together: in the deterministic mode,
-  and between machines. There the changes d show how far they agree, and the scale is raised to sum |d|^2 /
-  |sum d|^2 if that is more.
+- `merge`, where all copies of a row began a round alike and are at hand together, as in the deterministic
+  mode. There the changes d show how far they agree, and the scale is raised to sum |d|^2 / |sum d|^2 if that
+  is more.
+
+Machines `merge` by agreement alone. Their changes arrive a round late, and then an estimate of c that is only
+a little too low makes the rows swing ever wider: 32 machines diverged. Agreement needs no estimate, because
+the wider a row swings, the more its changes agree and the nearer they come to being averaged.
 """
 
 from dataclasses import dataclass
@@ -42,6 +46,9 @@ TAKE = 0.01  # for each chunk of the period. From 0.007 to 0.02 scored alike, an
 FEWEST_MERGES = 400
 # Of the other workers in a deterministic round. At 60,000, 32 workers lose 2 points in skip-gram.
 STALE_IDS = 24_000
+# Agreement also damps what a row has still to learn, so between machines the scale is raised by this much.
+# Late changes are stable below 2. On 8 machines, 1.5 gains skip-gram 1.5 points over 1; on 32, nothing.
+GAIN = 1.3
 
 
 @dataclass(frozen=True, eq=False)

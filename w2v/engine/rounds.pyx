@@ -12,7 +12,7 @@ from w2v.engine.barrier cimport Barrier, Tickets
 from w2v.engine.memory cimport Arena
 from w2v.engine.replica cimport IsolatedReplica
 from w2v.engine.worker cimport Worker
-from w2v.kernel cimport fetch_to_read
+from w2v.kernel cimport damping, fetch_to_read
 
 cdef enum:
     AHEAD = 4  # rows between fetching one and using it
@@ -161,4 +161,5 @@ cdef class Rounds:
         if count == 1:
             memcpy(shared, versions[0], width * sizeof(float))
         else:
-            replica.kernel.merge(shared, shared, versions, count, width, min(replica.corrections[number] * alpha, 1))
+            replica.kernel.merge(shared, shared, versions, count, width,
+                                 damping(count, min(replica.corrections[number] * alpha, 1)), 1)

@@ -5,11 +5,11 @@ import zlib
 import numpy as np
 import pytest
 
-from w2v.engine.cluster import wire
+from w2v.engine.cluster import packing, wire
 from w2v.engine.cluster.dealing import holders, joined_checksum
 from w2v.engine.cluster.plan import Plan
 from w2v.engine.matrices import zero_rows
-from w2v.engine.merging import SharedMatrix
+from w2v.engine.merging import GAIN, SharedMatrix
 from w2v.engine.schedule import Schedule
 
 
@@ -36,11 +36,8 @@ def test_an_owner_adds_changes_that_differ_and_averages_those_that_repeat():
     rows = zero_rows(4, 2)
     rows[:, :2] = 10
     changes = packed([[1, 0], [2, 2], [0, 0], [0, 3], [2, 2], [4, 5]])
-    places = np.int32([0, 1, 2, 0, 1, 2])
-    order = np.argsort(places, kind="stable")
-    wire.merge(rows, np.ones(4, np.float32), 1000, changes, 2, places[order], order)
-    np.testing.assert_allclose(rows[[0, 2, 3], :2], [[11, 13], [14, 15], [10, 10]])
-    assert 12 <= rows[1, 0] == rows[1, 1] < 14
+    packing.merge(rows, np.int32([0, 1, 2, 0, 1, 2]), changes)
+    np.testing.assert_allclose(rows[:, :2], [[11, 13], [10 + 2 * GAIN] * 2, [14, 15], [10, 10]])
 
 
 def test_the_checksums_of_parts_give_that_of_the_whole():

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import lzma
 import os
 import signal
 import subprocess
@@ -13,7 +14,7 @@ import numpy as np
 import pytest
 
 import w2v
-from helpers import BIN, as_text, purity, shell, topic_lines, write
+from helpers import BIN, SAMPLE, as_text, purity, shell, topic_lines, write
 from w2v.engine.checkpoint import Checkpoint
 
 pytestmark = pytest.mark.heavy
@@ -121,8 +122,16 @@ def test_an_error_ends_all_ranks_with_one_message(arguments, message, status):
     assert sorted(path.name for path in Path().iterdir()) == ["broken.gz", "corpus"]
 
 
-def test_too_many_ranks_are_refused():
-    assert shell(f"mpiexec -n 9 {TRAIN} corpus -o v.bin", status=2).stderr.count("at most 8 ranks") == 1
+@pytest.mark.parametrize("architecture", ["--skipgram", "--cbow"])
+def test_many_ranks_learn_as_well_as_one_machine(architecture):
+    """Each rank corrects the same errors of the busy rows, and hears of the others' corrections late."""
+    with lzma.open(SAMPLE) as sample:
+        write("sample", sample.read(1_500_000))
+    options = f"sample -o v.bin {architecture} -size 32 -iter 3 -threads 1"
+    shell(f"w2v train {options} --log alone")
+    shell(f"mpiexec -n 16 w2v train {options} --log together --mpi")
+    alone, together = (json.loads(Path(log).read_text().splitlines()[-1]) for log in ("alone", "together"))
+    assert together["loss"] < 1.1 * alone["loss"]
 
 
 @contextmanager

@@ -7,55 +7,37 @@ that need it.
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from w2v.arrays import Floats, Mask, Numbers
-from w2v.engine.cluster import wire
+from w2v.arrays import Mask, Numbers
+from w2v.engine.cluster import packing
+from w2v.engine.cluster.packing import SPARE_ROOM, Buffer, Packed, Places
 from w2v.engine.cluster.ranks import Ranks
 from w2v.engine.cluster.replicas import CachedReplica
 from w2v.engine.matrices import zero_rows
-from w2v.engine.merging import SharedMatrix, takes
+from w2v.engine.merging import SharedMatrix
 from w2v.engine.replica import Replica
-from w2v.parallel import ordered_map
-
-BLOCK_ROWS = 1 << 14  # a millisecond of work, which is worth a thread
-LEAST_CHUNKS = 10  # for each rank: a shorter round counts as that long. At 0.3, 32 ranks diverged
-SPARE_ROOM = 1.25  # so that a cache seldom grows twice
-
-Places = NDArray[np.int32]
-Packed = NDArray[np.uint16]
-
-
-class Rows(NamedTuple):
-    """In the order of their owners."""
-
-    numbers: Places
-    values: Packed
 
 
 class Cache:
     """`rows` holds the resident rows, one that no worker may write, and then the borrowed ones."""
 
-    def __init__(self, ranks: Ranks, matrix: SharedMatrix, size: int, periods: Floats, marks: Mask) -> None:
-        """`periods` has one for each resident row of a shard: the share of a round between its merges.
-        A rehearsal sets the `marks` of the rows that a round needs."""
+    def __init__(self, ranks: Ranks, matrix: SharedMatrix, size: int, resident: int, marks: Mask) -> None:
+        """So many rows of each shard are `resident`. A rehearsal sets the `marks` of the rows it needs."""
         self.ranks, self.matrix, self.size, self.marks = ranks, matrix, size, marks
-        self.shard, self.periods, self.resident = matrix.rows, periods, len(periods) * ranks.count
-        self.corrections = np.zeros(len(self.shard), np.float32)  # for one chunk in a round
-        owned = matrix.corrections(np.ones(len(matrix.visits), np.int64))[ranks.rank :: ranks.count]
-        self.corrections[: len(owned)] = owned
-        self.corrections[: len(periods)] *= periods
-
+        self.shard, self.resident = matrix.rows, resident * ranks.count
         self.rows = zero_rows(self.resident + 1, size)
         self.places = np.minimum(np.arange(len(marks), dtype=np.int32), self.resident)  # in `rows`
         self.replicas: list[CachedReplica] = []
-        self.last_merged = np.empty((ranks.count, len(periods), size), np.uint16)  # [owner, row of its shard]
-        self.borrowed = self.fetched = self.changes = self._no_rows()  # `borrowed` keeps the first values
-        self.has_changed = np.empty(0, np.bool_)
+
+        self.last_merged = np.empty((ranks.count, resident, size), np.uint16)  # [owner, row of its shard]
+        self.resident_out, self.resident_in = Buffer(size), Buffer(size)
+
+        # One loan is in training. The other holds the last round's changes, and then the next round's rows.
+        self.current, self.other = (Loan(np.empty(0, np.int32), Buffer(size)) for _ in range(2))
+        self.has_changed, self.outgoing = np.empty(0, np.bool_), Buffer(size)
 
     def plan(self, plan_threads: Callable[[SharedMatrix], Callable[[], Replica]]) -> Callable[[], Replica]:
         """Threads share the cache as they would a whole matrix, in which only resident rows are busy."""
@@ -71,30 +53,20 @@ class Cache:
 
     # Resident rows. `count` is how many of each shard's are due.
 
-    def resident_changes(self, count: int) -> Packed:
-        places, changes = self._resident_places(count), self.last_merged[:, :count].reshape(-1, self.size)
-        changes = np.ascontiguousarray(changes)
-        self._subtract(places, changes)
-        return changes
-
-    def merge_resident(self, changes: Packed, alpha_sum: float) -> None:
-        count = len(changes) // self.ranks.count
-        self._merge(np.tile(np.arange(count, dtype=np.int32), self.ranks.count), changes, alpha_sum)
-
-    def owned_resident(self, count: int) -> Packed:
-        return self._pack(np.arange(count, dtype=np.int32))
-
-    def set_resident(self, values: Packed, chunks: float) -> None:
-        """A copy moves only part of the way to its owner's row, as a thread's does: see merging.py.
-        Each rank has so many `chunks` in the round; infinitely many make the copies equal."""
-        count = len(values) // self.ranks.count
+    def merge_resident(self, count: int) -> None:
         places = self._resident_places(count)
-        # Until the copies feel it, every rank corrects the same error, so more ranks must follow sooner.
-        chunks = max(chunks, LEAST_CHUNKS * self.ranks.count)
-        shares = np.tile(takes(cast(Numbers, self.periods[:count] * chunks)), self.ranks.count)
-        _in_blocks(
-            len(places), lambda block: wire.approach(self.rows, places[block], values[block], shares[block])
-        )
+        changes, arrived = self.resident_out.rows(len(places)), self.resident_in.rows(len(places))
+        changes.reshape(self.ranks.count, count, self.size)[:] = self.last_merged[:, :count]
+        packing.subtract_from(self.rows, places, changes)
+        self.ranks.deal(changes, arrived)
+        packing.merge(self.shard, np.tile(np.arange(count, dtype=np.int32), self.ranks.count), arrived)
+
+    def spread_resident(self, count: int) -> None:
+        places = self._resident_places(count)
+        owned, values = self.resident_out.rows(count), self.resident_in.rows(len(places))
+        packing.pack(self.shard, np.arange(count, dtype=np.int32), owned)
+        self.ranks.share(owned, values)
+        packing.unpack(self.rows, places, values)
         self.last_merged[:, :count] = values.reshape(self.ranks.count, count, self.size)
 
     def _resident_places(self, count: int) -> Places:
@@ -106,94 +78,65 @@ class Cache:
         """Between rounds: notes how the borrowed rows changed, and puts the fetched ones in their place."""
         if self.rows[self.resident].any():
             raise RuntimeError("a worker trained a row that its rehearsal did not ask for")
-        first = self.resident + 1
-        old, new = self.borrowed, self.fetched
-        self.has_changed = self._subtract(first + np.arange(len(old.numbers), dtype=np.int32), old.values)
-        self.changes, self.borrowed, self.fetched = old, new, self._no_rows()
+        old, new = self.current, self.other
+        self.current, self.other = new, old
+        self.has_changed = packing.subtract_from(self.rows, self._borrowed_places(old), old.values)
 
         # The new rows were fetched during the round, so they lack this rank's own last changes.
-        held = self.places[new.numbers] - first
-        _in_blocks(len(held), lambda block: wire.add_changes(old.values, held[block], new.values[block]))
-        places = first + np.arange(len(new.numbers), dtype=np.int32)
+        packing.add_changes(old.values, self.places[new.numbers] - (self.resident + 1), new.values)
+        places = self._borrowed_places(new)
         self.places[old.numbers] = self.resident
         self.places[new.numbers] = places
-        self._make_room(first + len(places))
-        self._unpack(places, new.values)
+        self._make_room(self.resident + 1 + len(places))
+        packing.unpack(self.rows, places, new.values)
 
     def forget_fetched(self) -> None:
-        self.fetched = self._no_rows()
+        self.other = Loan(self.other.numbers[:0], self.other.buffer)
 
-    def send_changes(self, channel: Ranks, alpha_sum: float) -> None:
-        numbers = self.changes.numbers[self.has_changed]
-        values = np.compress(self.has_changed, self.changes.values, axis=0)
-        self.changes, self.has_changed = self._no_rows(), self.has_changed[:0]
-        places, sent, arrived = self._tell_owners(channel, numbers)
-        values, _ = channel.exchange(values, sent, arrived)
-        self._merge(places, values, alpha_sum)
+    def send_changes(self, channel: Ranks) -> None:
+        loan, changed = self.other, np.flatnonzero(self.has_changed)
+        changes = loan.values.take(changed, 0, self.outgoing.rows(len(changed)), "clip")  # "raise" would copy
+        self.has_changed = self.has_changed[:0]
+        places, sent, coming = self._tell_owners(channel, loan.numbers[changed])
+        arrived = channel.exchange(changes, sent, coming, loan.buffer.rows(len(places)))
+        packing.merge(self.shard, places, arrived)
 
     def fetch_marked(self, channel: Ranks) -> None:
         numbers = (self.resident + np.flatnonzero(self.marks[self.resident :])).astype(np.int32)
         self.marks[numbers] = False
         owners = (numbers % channel.count).astype(np.min_scalar_type(channel.count))  # for a radix sort
-        numbers = numbers[np.argsort(owners, kind="stable")]
-        places, sent, arrived = self._tell_owners(channel, numbers)
-        self.fetched = Rows(numbers, channel.exchange(self._pack(places), arrived, sent)[0])
+        self.other = Loan(numbers[np.argsort(owners, kind="stable")], self.other.buffer)
+        places, asked, lent = self._tell_owners(channel, self.other.numbers)
+        values = self.outgoing.rows(len(places))
+        packing.pack(self.shard, places, values)
+        channel.exchange(values, lent, asked, self.other.values)
 
     def _tell_owners(self, channel: Ranks, numbers: Places) -> tuple[Places, Numbers, Numbers]:
         """The places in this shard that the ranks named; how many went to each rank, and came from each."""
         places, owners = np.divmod(numbers, channel.count)
         sent = np.bincount(owners, minlength=channel.count)
-        named, arrived = channel.exchange(places, sent)
-        return named, sent, arrived
+        coming = channel.counts_coming(sent)
+        return channel.exchange(places, sent, coming), sent, coming
+
+    def _borrowed_places(self, loan: "Loan") -> Places:
+        return np.arange(self.resident + 1, self.resident + 1 + len(loan.numbers), dtype=np.int32)
 
     def _make_room(self, count: int) -> None:
         if count > len(self.rows):
-            rows = zero_rows(int(SPARE_ROOM * count), self.size)
+            rows = zero_rows(SPARE_ROOM * count, self.size)
             rows[: self.resident] = self.rows[: self.resident]
             self.rows = rows
             for replica in self.replicas:
                 replica.move_to(rows)
 
-    def _no_rows(self) -> Rows:
-        return Rows(np.empty(0, np.int32), np.empty((0, self.size), np.uint16))
 
-    # wire.pyx, on threads.
+class Loan(NamedTuple):
+    """The rows that a round borrows, in the order of their owners."""
 
-    def _pack(self, places: Places) -> Packed:
-        packed = np.empty((len(places), self.size), np.uint16)
-        _in_blocks(len(places), lambda block: wire.pack(self.shard, places[block], packed[block]))
-        return packed
+    numbers: Places
+    buffer: Buffer
 
-    def _unpack(self, places: Places, packed: Packed) -> None:
-        _in_blocks(len(places), lambda block: wire.unpack(self.rows, places[block], packed[block]))
-
-    def _subtract(self, places: Places, packed: Packed) -> Mask:
-        flags = np.empty(len(places), np.uint8)
-        _in_blocks(
-            len(places),
-            lambda block: wire.subtract_from(self.rows, places[block], packed[block], flags[block]),
-        )
-        return flags.view(np.bool_)
-
-    def _merge(self, places: Places, changes: Packed, alpha_sum: float) -> None:
-        """`alpha_sum` adds up the learning rates of one rank's chunks in the round."""
-        order = np.argsort(places, kind="stable")
-        places = places[order]
-
-        def merge(block: slice) -> None:
-            start, stop = (  # all the changes of a row go to one thread
-                np.searchsorted(places, places[end]) if end < len(places) else end
-                for end in (block.start, block.stop)
-            )
-            shard, count = self.shard, self.ranks.count
-            wire.merge(
-                shard, self.corrections, alpha_sum, changes, count, places[start:stop], order[start:stop]
-            )
-
-        _in_blocks(len(places), merge)
-
-
-def _in_blocks(count: int, work: Callable[[slice], None]) -> None:
-    blocks = [slice(*ends) for ends in pairwise([*range(0, count, BLOCK_ROWS), count])]
-    for _ in ordered_map(work, blocks, max(len(blocks), 1)):
-        pass
+    @property
+    def values(self) -> Packed:
+        """As they were when the round began; once it has ended, their changes."""
+        return self.buffer.rows(len(self.numbers))

@@ -17,7 +17,7 @@ from w2v.engine.schedule import Schedule
 
 LONGEST_RUN = 32  # chunks: enough that margins and partly filled disk blocks add only a few percent
 FEWEST_RUNS = 100  # for each rank where the text allows, so that none has over 1% more than another
-PIECE_IDS = 1 << 22  # that a rank sends at once
+PIECE_IDS = 1 << 21  # that a rank sends at once
 CRC_POLYNOMIAL = 0xEDB88320
 
 
@@ -50,8 +50,9 @@ def deal(ranks: Ranks, part: IdFile, whole: SpreadIds, schedule: Schedule, margi
     lengths = ranks.gather_everywhere(part.length)
     offset, run_ids = sum(lengths[: ranks.rank]), _run_length(schedule, ranks.count) * schedule.chunk_length
     whole.file.truncate(4 * whole.length)
-    for at in range(0, max(lengths), PIECE_IDS):
+    for at in reversed(range(0, max(lengths), PIECE_IDS)):  # so that `part` shrinks as `whole` grows
         ids = part.read(min(at, part.length), min(at + PIECE_IDS, part.length))
+        part.file.truncate(4 * min(at, part.length))
         first, end = offset + at, offset + at + len(ids)
         runs = np.arange(max(first - margin, 0) // run_ids, (end + margin) // run_ids + 1)
         runs = runs[np.argsort(runs % ranks.count, kind="stable")]
@@ -60,12 +61,11 @@ def deal(ranks: Ranks, part: IdFile, whole: SpreadIds, schedule: Schedule, margi
         id_counts = np.bincount(runs % ranks.count, spans[:, 1] - spans[:, 0], ranks.count).astype(np.int64)
         ids = np.concatenate([ids[start:stop] for start, stop in spans - first])
 
-        spans, _ = ranks.exchange(spans, span_counts)
-        ids, _ = ranks.exchange(ids, id_counts)
+        spans = ranks.exchange(spans, span_counts)
+        ids = ranks.exchange(ids, id_counts)
         for start, stop in spans.tolist():
             whole.write(start, ids[: stop - start])
             ids = ids[stop - start :]
-    part.file.truncate(0)
 
 
 def joined_checksum(parts: Iterable[tuple[int, int]]) -> int:

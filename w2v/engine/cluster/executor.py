@@ -1,6 +1,5 @@
 """The executor whose workers are on several machines."""
 
-import math
 import threading
 from collections.abc import Callable, Generator
 from itertools import zip_longest
@@ -46,7 +45,7 @@ class Sharded(Hogwild):
         rows = memory / (BYTES_PER_VALUE * size)
         self.timing: Plan = ranks.broadcast(Plan.of(list(marks), schedule, ranks.count, threads, rows))
         self.caches = {
-            matrix: Cache(ranks, matrix, size, self.timing.periods(resident), marks[matrix])
+            matrix: Cache(ranks, matrix, size, resident, marks[matrix])
             for matrix, resident in zip(marks, self.timing.resident, strict=True)
         }
         super().__init__(make_worker, schedule, threads)
@@ -62,19 +61,18 @@ class Sharded(Hogwild):
         """Every rank stops at the same chunk when any rank's `pause` is set."""
         rounds = list(self.timing.rounds(self.schedule, epoch.number, start))
         with self.ranks.channel() as channel, thread_pool(1) as pool, self.ranks.failing_on_all_threads():
-            if self.needs_refresh:  # like the threads' private rows, the copies last for the whole run
-                self._spread_resident(self.timing.steps, math.inf)
-            coming, alpha_sum = self._own_part(epoch, rounds[0]), 0.0
+            for cache, resident in zip(self.caches.values(), self.timing.resident, strict=True):
+                cache.spread_resident(resident)
+            coming = self._own_part(epoch, rounds[0])
             self._rehearse(coming)
-            self._exchange(channel, alpha_sum)
+            self._exchange(channel)
             for this, following in zip_longest(rounds, rounds[1:], fillvalue=slice(0, 0)):
                 part, coming = coming, self._own_part(epoch, following)
                 for cache in self.caches.values():
                     cache.turn_over()
                 self._rehearse(coming)
-                exchange = pool.submit(self._exchange, channel, alpha_sum)
-                alpha_sum = float(epoch.alphas[this].sum()) / self.ranks.count
-                self._train(part, alpha_sum)
+                exchange = pool.submit(self._exchange, channel)
+                self._train(part)
                 exchange.result()
                 if self._add_totals(pause.is_set()) or this is rounds[-1]:
                     break
@@ -82,7 +80,7 @@ class Sharded(Hogwild):
             for cache in self.caches.values():
                 cache.forget_fetched()
                 cache.turn_over()
-            self._exchange(channel, alpha_sum)
+            self._exchange(channel)
         self._add_totals(False)
         yield this.stop
 
@@ -98,15 +96,15 @@ class Sharded(Hogwild):
         jobs = zip(self.scouts, np.array_split(part.chunks, len(self.scouts)), strict=True)
         list(ordered_map(rehearse, jobs, len(self.scouts)))
 
-    def _exchange(self, channel: Ranks, alpha_sum: float) -> None:
+    def _exchange(self, channel: Ranks) -> None:
         with self.ranks.failing_on_all_threads():
             before = channel.bytes_sent
             for cache in self.caches.values():
-                cache.send_changes(channel, alpha_sum)
+                cache.send_changes(channel)
                 cache.fetch_marked(channel)
             self._bytes_sent += channel.bytes_sent - before
 
-    def _train(self, part: Epoch, alpha_sum: float) -> None:
+    def _train(self, part: Epoch) -> None:
         steps = self.timing.steps
         chunks: list[Numbers] = np.array_split(part.chunks, steps)
         alphas: list[Floats] = np.array_split(part.alphas, steps)
@@ -114,27 +112,17 @@ class Sharded(Hogwild):
             piece = Epoch(part.number, chunks[step], alphas[step], part.seed)
             for _ in super().run(piece, 0, threading.Event()):
                 self.ranks.check()
-            self._merge_resident(step + 1, alpha_sum)
-            self._spread_resident(step + 1, len(part.chunks))
-
-    def _merge_resident(self, step: int, alpha_sum: float) -> None:
-        changes = [cache.resident_changes(count) for cache, count in self._due(step)]
-        for cache, arrived in zip(self.caches.values(), self.ranks.deal(changes), strict=True):
-            cache.merge_resident(arrived, alpha_sum)
-
-    def _spread_resident(self, step: int, chunks: float) -> None:
-        owned = [cache.owned_resident(count) for cache, count in self._due(step)]
-        for cache, values in zip(self.caches.values(), self.ranks.share(owned), strict=True):
-            cache.set_resident(values, chunks)
-
-    def _due(self, step: int) -> list[tuple[Cache, int]]:
-        counts = (self.timing.due(resident, step) for resident in self.timing.resident)
-        return list(zip(self.caches.values(), counts, strict=True))
+            for cache, resident in zip(self.caches.values(), self.timing.resident, strict=True):
+                due = self.timing.due(resident, step + 1)
+                cache.merge_resident(due)
+                cache.spread_resident(due)
 
     def _add_totals(self, wants_pause: bool) -> bool:
         """Returns whether any rank wants one."""
         own = Totals.of(self.workers)._replace(bytes_exchanged=self.ranks.bytes_sent + self._bytes_sent)
-        [table] = self.ranks.share([np.array([[*own, wants_pause]], np.float64)])
+        row = np.array([*own, wants_pause], np.float64)
+        table = np.empty((self.ranks.count, len(row)))
+        self.ranks.share(row, table)
         tokens, loss, predictions, peak_loss, sent, pauses = table.T
         self._totals = Totals(
             int(tokens.sum()), float(loss.sum()), int(predictions.sum()), peak_loss.max(), int(sent.sum())

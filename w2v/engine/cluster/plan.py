@@ -6,19 +6,19 @@ from typing import Self
 
 import numpy as np
 
-from w2v.arrays import Floats
 from w2v.engine.merging import SharedMatrix
 from w2v.engine.schedule import Schedule
 
 # Traffic grows with the rounds, and accuracy only slowly. These were set by a few runs on 17M tokens.
-ROUNDS_PER_RANK, ROUNDS_PER_ROOT = 10, 24  # a run of n ranks has at least min(10 n, 24 sqrt(n))
+ROUNDS_PER_RANK, ROUNDS_PER_ROOT = 6, 16  # a run of n ranks has at least min(6 n, 16 sqrt(n))
 MOST_STEPS = 8  # in a round
-RESIDENT_SHARE = 0.25  # of the rows that a round needs; merging them then costs nearly as much as the rest
-RAMP, SHORTEST_SHARE = 0.25, 0.25  # over this share of a run, rounds grow from that share of their length
+# Of the rows that a round needs. At the most, merging them costs nearly as much as all the rest.
+RESIDENT_PER_RANK, MOST_RESIDENT = 0.0625, 0.25
+RAMP, SHORTEST_SHARE = 0.25, 0.4  # over this share of a run, rounds grow from that share of their length
 MOST_CHUNKS = (
     8192  # for each thread in a round: a few seconds, which is how long a checkpoint may have to wait
 )
-BYTES_PER_VALUE = 14  # of a borrowed row: a float32, and at the peak five bfloat16 on their way in or out
+BYTES_PER_VALUE = 10  # of a row in a cache: a float32, and three bfloat16 on their way in or out
 SAMPLED_ROWS = 1 << 16  # enough to estimate how many distinct rows a round needs
 
 
@@ -39,8 +39,9 @@ class Plan:
         while chunks > 1 and sum(_needed_rows(matrix, chunks) for matrix in matrices) > rows:
             chunks = chunks * 7 // 8
         steps = min(MOST_STEPS, 1 << max(chunks // threads, 1).bit_length() - 1)
+        share = min(RESIDENT_PER_RANK * ranks, MOST_RESIDENT)
         resident = (
-            min(int(RESIDENT_SHARE * _needed_rows(matrix, chunks) / ranks) + 1, len(matrix.rows))
+            min(int(share * _needed_rows(matrix, chunks) / ranks) + 1, len(matrix.rows))
             for matrix in matrices
         )
         return cls(ranks, chunks, steps, tuple(resident))
@@ -61,14 +62,6 @@ class Plan:
         By Zipf's law a row that is twice as far down is visited half as often, so it waits twice as long.
         """
         return -(-resident * (step & -step) // self.steps)
-
-    def periods(self, resident: int) -> Floats:
-        """For each resident row of a shard, the share of a round between its merges."""
-        periods, step = np.empty(resident, np.float32), self.steps
-        while step:
-            periods[: self.due(resident, step)] = step / self.steps
-            step //= 2
-        return periods
 
 
 def _needed_rows(matrix: SharedMatrix, chunks: int) -> float:

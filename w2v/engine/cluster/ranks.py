@@ -5,6 +5,7 @@ operation and then sleeps between tests. A rank that fails tells the others, who
 """
 
 import atexit
+import math
 import os
 import signal
 import sys
@@ -29,8 +30,9 @@ if TYPE_CHECKING:
     from mpi4py import MPI
 
 # MPI moves data only while it is being tested. Over TCP one test moves about 64 KB, and some find nothing.
-BYTES_PER_TEST, BULK_BYTES = 1 << 14, 1 << 18
-SHORTEST_SLEEP, LONGEST_SLEEP = 20e-6, 5e-3
+# A sleep costs as much as several tests, so a large transfer gets bursts of them.
+BURST, BYTES_PER_BURST, BULK_BYTES = 12, 1 << 17, 1 << 18
+SHORTEST_SLEEP, LONGEST_SLEEP = 50e-6, 5e-3
 SLEEP_SHARE = 0.125  # of the time waited so far, which is then the most that sleeping adds to it
 PRINT_SECONDS = 0.2  # for the launcher to pass on rank 0's last words, which an abort would cut off
 GRACE_SECONDS = 8  # for rank 0 to end the job, before a rank that failed does so itself
@@ -67,15 +69,15 @@ class Ranks:
 
     def wait(self, requests: Sequence["MPI.Request"], size: int = 0) -> None:
         """It tests often for as long as `size` bytes may take, and then ever less often."""
-        are_done, quick_tests, since = _mpi().Request.Testall, size // BYTES_PER_TEST, time.perf_counter()
-        while not are_done(requests):
+        are_done, bursts, since = _mpi().Request.Testall, size // BYTES_PER_BURST, time.perf_counter()
+        while not any(are_done(requests) for _ in range(BURST if bursts else 1)):
             self.check()
-            if quick_tests:
-                quick_tests, since = quick_tests - 1, time.perf_counter()
+            if bursts:
+                bursts, since = bursts - 1, time.perf_counter()
             time.sleep(min(max(SLEEP_SHARE * (time.perf_counter() - since), SHORTEST_SLEEP), LONGEST_SLEEP))
 
     def _meet(self, size: int = BULK_BYTES) -> None:
-        """Before a large transfer, so that its quick tests are not spent on a rank that is late."""
+        """Before a large transfer, so that its bursts are not spent on a rank that is late."""
         if size >= BULK_BYTES:
             self._finish(self._world.Ibarrier())
 
@@ -83,35 +85,40 @@ class Ranks:
         """Raises the error of any rank that has failed. Long work should call it now and then."""
         self._alarms.check()
 
-    def exchange(self, rows: Array, counts: Numbers, coming: Numbers | None = None) -> tuple[Array, Numbers]:
+    def counts_coming(self, counts: Numbers) -> Numbers:
+        """How many rows each rank will send to this one, which will send them `counts`."""
+        coming = np.empty(self.count, np.int64)
+        counts = np.ascontiguousarray(counts, np.int64)
+        self._finish(self._world.Ialltoall(counts, coming), counts, coming)
+        return coming
+
+    def exchange(
+        self, rows: Array, counts: Numbers, coming: Numbers | None = None, into: Array | None = None
+    ) -> Array:
         """Sends the first counts[0] rows to rank 0, the next counts[1] to rank 1, and so on. Returns the rows
-        that arrive, in the order of their senders, and how many came from each, if `coming` does not say."""
+        that arrive, in the order of their senders."""
         if coming is None:
-            coming = np.empty(self.count, np.int64)
-            self.wait([self._world.Ialltoall(np.ascontiguousarray(counts, np.int64), coming)])
-        arrived = np.empty((coming.sum(), *rows.shape[1:]), rows.dtype)
-        row_bytes = rows.itemsize * int(np.prod(rows.shape[1:]))
+            coming = self.counts_coming(counts)
+        if into is None:
+            into = np.empty((coming.sum(), *rows.shape[1:]), rows.dtype)
+        rows, row_bytes = np.ascontiguousarray(rows), rows.itemsize * math.prod(rows.shape[1:])
         row = _row_type(row_bytes)
-        sending: list[Any] = [np.ascontiguousarray(rows), counts.tolist(), row]
         self._meet()
-        self._finish(self._world.Ialltoallv(sending, [arrived, coming.tolist(), row]), sending[0], arrived)
+        request = self._world.Ialltoallv([rows, counts.tolist(), row], [into, coming.tolist(), row])
+        self._finish(request, rows, into)
         self.bytes_sent += row_bytes * int(counts.sum() - counts[self.rank])
-        return arrived, coming
+        return into
 
-    def deal(self, arrays: Sequence[Array]) -> list[Array]:
-        """`exchange` for several arrays at once, each of which has as many rows for every rank."""
-        arrived = [np.empty_like(array) for array in arrays]
-        self._meet(sum(array.nbytes for array in arrived))
-        self._finish(*map(self._world.Ialltoall, arrays, arrived), *arrays, *arrived)
-        self.bytes_sent += sum(array.nbytes for array in arrays) // self.count * (self.count - 1)
-        return arrived
+    def deal(self, rows: Array, into: Array) -> None:
+        """`exchange`, with as many rows for every rank."""
+        self._meet(rows.nbytes)
+        self._finish(self._world.Ialltoall(rows, into), rows, into)
+        self.bytes_sent += rows.nbytes // self.count * (self.count - 1)
 
-    def share(self, arrays: Sequence[Array]) -> list[Array]:
-        """For each array, the rows of all the ranks, which have as many each."""
-        arrived = [np.empty((self.count * len(array), *array.shape[1:]), array.dtype) for array in arrays]
-        self._finish(*map(self._world.Iallgather, arrays, arrived), *arrays, *arrived)
-        self.bytes_sent += sum(array.nbytes for array in arrays) * (self.count - 1)
-        return arrived
+    def share(self, rows: Array, into: Array) -> None:
+        """Collects the rows of all the ranks, which have as many each."""
+        self._finish(self._world.Iallgather(rows, into), rows, into)
+        self.bytes_sent += rows.nbytes * (self.count - 1)
 
     def add_up(self, values: Array) -> None:
         """Replaces the values by their sums over the ranks. Flags are set if any rank's is."""

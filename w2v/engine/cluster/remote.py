@@ -40,7 +40,7 @@ def read_rows(ranks: Ranks, shard: Floats, numbers: Numbers) -> Floats:
     places, owners = np.divmod(numbers, ranks.count)
     own = shard[places[owners == ranks.rank]]
     coming = np.bincount(owners, minlength=ranks.count) * ranks.is_first
-    arrived, _ = ranks.exchange(own, _only_for_first(ranks, len(own)), coming)
+    arrived = ranks.exchange(own, _only_for_first(ranks, len(own)), coming)
     rows = np.empty_like(arrived)
     if ranks.is_first:
         rows[np.argsort(owners, kind="stable")] = arrived
@@ -53,7 +53,7 @@ def write_rows(ranks: Ranks, shard: Floats, numbers: Numbers, values: Floats | N
     own = places[owners == ranks.rank]
     sending = shard[:0] if values is None else values[np.argsort(owners, kind="stable")]
     counts = np.bincount(owners, minlength=ranks.count) * ranks.is_first
-    shard[own], _ = ranks.exchange(sending, counts, _only_for_first(ranks, len(own)))
+    shard[own] = ranks.exchange(sending, counts, _only_for_first(ranks, len(own)))
 
 
 def _only_for_first(ranks: Ranks, count: int) -> Numbers:

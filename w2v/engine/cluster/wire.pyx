@@ -58,20 +58,6 @@ def unpack(float[:, ::1] rows, const int32_t[::1] places, const uint16_t[:, ::1]
                 row[d] = widened(values[d])
 
 
-def approach(float[:, ::1] rows, const int32_t[::1] places, uint16_t[:, ::1] packed, const float[::1] shares):
-    """Moves rows[places] those shares of the way to `packed`, which then holds their new values."""
-    cdef int64_t i, d, size = packed.shape[1]
-    cdef uint16_t *values
-    cdef float *row
-    cdef float share
-    with nogil:
-        for i in range(places.shape[0]):
-            row, values, share = &rows[places[i], 0], &packed[i, 0], shares[i]
-            for d in range(size):
-                values[d] = narrowed(row[d] + share * (widened(values[d]) - row[d]))
-                row[d] = widened(values[d])
-
-
 def subtract_from(const float[:, ::1] rows, const int32_t[::1] places, uint16_t[:, ::1] packed,
                   uint8_t[::1] has_changed):
     """packed = rows[places] - packed, which turns the rows' first values into their changes."""
@@ -101,43 +87,36 @@ def add_changes(const uint16_t[:, ::1] changes, const int32_t[::1] places, uint1
                     values[d] = narrowed(widened(values[d]) + widened(change[d]))
 
 
-def merge(float[:, ::1] rows, const float[::1] corrections, float alpha, const uint16_t[:, ::1] changes,
-          int ranks, const int32_t[::1] places, const int64_t[::1] order):
-    """Merges changes[order[i]] into rows[places[i]], by the engine's one rule. `places` must be sorted, and
-    hold a row at most once for each of the `ranks`. A change of nothing does not count as a version."""
+def merge(float[:, ::1] rows, const int32_t[::1] places, const uint16_t[:, ::1] changes, const int64_t[::1] order,
+          float gain):
+    """Merges changes[order[i]] into rows[places[i]]: see merging.py. `places` must be sorted."""
     cdef const Kernel *kernel = active()
     cdef int64_t i, d, later, total = places.shape[0], size = changes.shape[1], width = rows.shape[1]
-    cdef float[:, ::1] scratch = zero_rows(ranks, width)
+    cdef int count = 0, most = 1
+    for i in range(total):
+        count = count + 1 if i and places[i] == places[i - 1] else 1
+        most = max(most, count)
+    cdef float[:, ::1] scratch = zero_rows(most, width)
     cdef float[:, ::1] no_change = zero_rows(1, width)
-    cdef int64_t[::1] addresses = np.empty(ranks + 1, np.int64)
+    cdef int64_t[::1] addresses = np.empty(most, np.int64)
     cdef float **versions = <float **>&addresses[0]
     cdef const uint16_t *change
     cdef float *version
-    cdef float *row
-    cdef uint16_t any_bits
-    cdef int count = 0
-    for i in range(ranks):
+    count = 0
+    for i in range(most):
         versions[i] = &scratch[i, 0]
     with nogil:
         for i in range(total):
             later = min(i + 2 * AHEAD, total - 1)
             fetch_to_read(&rows[places[later], 0], width)
             prefetch(&changes[order[later], 0])
-            change, version, any_bits = &changes[order[i], 0], versions[count], 0
+            change, version = &changes[order[i], 0], versions[count]
             for d in range(size):
                 version[d] = widened(change[d])
-                any_bits |= change[d]
-            count += any_bits != 0
-            if count == 0 or (i + 1 < total and places[i + 1] == places[i]):
+            count += 1
+            if i + 1 < total and places[i + 1] == places[i]:
                 continue
-            row, version = &rows[places[i], 0], versions[0]
             if count > 1:
-                # The rule lets two copies overshoot to the edge of stability, and a round's delay would push
-                # them over it. One more version, which has not changed, damps them as a third copy would.
-                versions[count] = &no_change[0, 0]
-                kernel.merge(version, &no_change[0, 0], versions, count + 1, width,
-                             min(corrections[places[i]] * alpha, 1))
-                versions[count] = &scratch[0, 0] + count * width
-            for d in range(size):
-                row[d] += version[d]
+                kernel.merge(versions[0], &no_change[0, 0], versions, count, width, 0, gain)
+            kernel.combine(&rows[places[i], 0], 1, versions[0], 1, width)
             count = 0

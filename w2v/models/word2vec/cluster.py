@@ -33,9 +33,8 @@ from w2v.parallel import thread_limit, usable_cores
 
 # Ranks merge in whatever order their threads finish, and the others need all the text or model in one place.
 REFUSED = ("deterministic", "continue_from", "resample", "hold_out")
-RAISE = 1.4  # of the learning rate. On 8 ranks, skip-gram loses word similarity at 1, and analogies at 2
+RAISE = 1.5  # of the learning rate. Without it, skip-gram on 8 ranks loses 0.03 on word similarity
 COMMON_VISITS, COMMON_SHARE = 100, 0.75  # about one visit in each round; and the share of the tokens
-MOST_RANKS = 8  # on 32, skip-gram's loss stays far above one machine's, or diverges
 
 
 @contextmanager
@@ -50,8 +49,6 @@ def leading(corpus: Corpus, options: dict[str, Any]) -> Iterator["Cluster | None
         for name in REFUSED:
             if options.get(name):
                 raise SettingError(f"{option(name)} does not work with {option('mpi', True)}")
-        if ranks.count > MOST_RANKS:
-            raise SettingError(f"training is stable on at most {MOST_RANKS} ranks; start one on each machine")
         yield Cluster(member.leader)
         member.leader.dismiss()
 
