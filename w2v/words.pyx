@@ -38,6 +38,14 @@ cdef inline Slot *find_word_of(Words words, Words other, int64_t number) noexcep
     return find_slot(words, word_at(other, number), length, key_of(word_at(other, number), length))
 
 
+cdef inline int32_t likely_number(Words words, uint64_t key) noexcept nogil:
+    """That of the first word with this key, or 0. It reads only slots."""
+    cdef Slot *slot = home_slot(words, key)
+    while slot.length and slot.key != key and slot + 1 < words.slots + words.slot_count:
+        slot += 1
+    return slot.number
+
+
 cdef inline int32_t copy_word(Words words, Words other, int64_t number) except -1 nogil:
     cdef int64_t length = length_at(other, number)
     return words.insert(word_at(other, number), length, key_of(word_at(other, number), length))
@@ -110,15 +118,28 @@ cdef class Words:
         """The numbers here of all the words of `other`. Unknown words are appended, or else give -1."""
         result = np.empty(other.count, np.int32)
         cdef int32_t[::1] numbers = result
-        cdef int64_t number
+        cdef int64_t number, later, count = other.count
+        cdef uint64_t keys[AHEAD]  # of the words whose slots are on their way; word i's is at i % AHEAD
         cdef Slot *slot
         with nogil:
-            for number in range(other.count):
-                slot = find_word_of(self, other, number)
-                if slot.length:
-                    numbers[number] = slot.number
-                else:
-                    numbers[number] = copy_word(self, other, number) if add else -1
+            for later in range(count + AHEAD):
+                number = later - AHEAD
+                if number >= 0:
+                    slot = find_slot(self, word_at(other, number), length_at(other, number), keys[number % AHEAD])
+                    if slot.length:
+                        numbers[number] = slot.number
+                    else:
+                        numbers[number] = copy_word(self, other, number) if add else -1
+                if later < count:
+                    keys[later % AHEAD] = key_of(word_at(other, later), length_at(other, later))
+                    prefetch(home_slot(self, keys[later % AHEAD]))
+                # A word that does not fit its slot, such as a UUID, takes two more fetches, one after the other.
+                number = later - AHEAD // 2
+                if 0 <= number < count and length_at(other, number) > 8:
+                    prefetch(&self.starts[likely_number(self, keys[number % AHEAD])])
+                number -= AHEAD // 4
+                if 0 <= number < count and length_at(other, number) > 8:
+                    prefetch(word_at(self, likely_number(self, keys[number % AHEAD])))
         return result
 
     def add_spans(self, const uint8_t[::1] text, const int64_t[:, ::1] spans):

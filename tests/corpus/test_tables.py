@@ -4,6 +4,8 @@ import csv
 import gzip
 import json
 import random
+import subprocess
+import sys
 import uuid
 import zipfile
 from datetime import date, datetime
@@ -209,6 +211,7 @@ def test_events_are_grouped_across_files_as_a_stable_sort_would(block_size):
         ["9", "10", "100"],
         ["-1", "2.5", "1e1"],
         ["1700000000000000001", "1700000000000000002", "1700000000000000003"],
+        [-(2**63), 2**63 - 2, 2**63 - 1],
         ["2024-01-02", "2024-01-02 00:00:00.000000001", "2024-01-02T09:30"],
         ["2024-01-02T12:00:00+05:00", "2024-01-02 08:00:00 UTC", "2024-01-02T04:00:00-05:00"],
         ["0001-01-01", "2024/01/02 08:00", "2024-01-02T09:00Z"],
@@ -337,3 +340,11 @@ def test_a_zip_from_powershell_has_backslashes():
         for name, content in {"texts\\": "", "texts\\a.txt": "a", "texts\\.git\\HEAD": "hidden"}.items():
             archive.writestr(name, content)
     assert lines("a.zip") == lines("a.zip:a.txt") == lines("a.zip:texts") == ["a"]
+
+
+def test_events_are_read_without_the_slow_import_of_pandas():
+    write("a.csv", "user,time,item\nu,2024-01-02,a\nu,,b\nv,2024-01-01,c\n")
+    read = f"w2v.find_phrases('a.csv', **{EVENTS})"
+    subprocess.run(
+        [sys.executable, "-c", f"import sys, w2v; {read}; sys.exit('pandas' in sys.modules)"], check=True
+    )

@@ -218,3 +218,15 @@ def test_a_word_list_is_never_ignored():
     pd.DataFrame(MATRIX).to_csv("v.csv")
     with pytest.raises(w2v.InputError, match=r"words of its own.*row numbers"):
         w2v.load("v.csv", word_list=write("w", "a\nb\nc\nd\n"))
+
+
+def test_json_with_the_vectors_name_in_other_places_too():
+    rows = [
+        {"word": "a", "old": {"vector": [9, 9]}, "vector": [1, 2]},
+        {"word": '"vector": [7, 7]', "vector": [3, 4]},
+    ]
+    for count in (1, 2):
+        vectors = w2v.load(write("v", "\n".join(map(json.dumps, rows[-count:]))))
+        assert {word: vectors[word].tolist() for word in vectors} == {
+            row["word"]: row["vector"] for row in rows[-count:]
+        }

@@ -14,6 +14,7 @@ from w2v.arrays import Bytes
 from w2v.io.inputs import BLOCK_BYTES
 
 PARQUET_ERRORS = (pa.ArrowException, UnicodeDecodeError)  # by which a damaged file shows
+_NUMPY_TYPES = {pa.from_numpy_dtype(name): name for name in ("int32", "int64", "float32", "float64")}
 
 
 def open_parquet(file: IO[bytes]) -> Any:
@@ -67,6 +68,22 @@ def strings_of(offsets: NDArray[np.int32], data: Bytes | bytes | bytearray) -> p
     """The reverse of `string_buffers`."""
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
     return pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
+
+
+def numbers_of(array: pa.Array, null: float = 0) -> NDArray[Any]:
+    """The values of an array of numbers, with `null` in place of each null."""
+    dtype = np.dtype(_NUMPY_TYPES[array.type])
+    validity, data = array.buffers()
+    values = np.frombuffer(data or b"", dtype, len(array), dtype.itemsize * array.offset)
+    if not array.null_count:
+        return values
+    is_valid = np.unpackbits(np.frombuffer(validity, np.uint8), bitorder="little")[array.offset :]
+    return np.where(is_valid[: len(array)], values, dtype.type(null))
+
+
+def array_of(values: NDArray[Any]) -> pa.Array:
+    """The reverse of `numbers_of`, for contiguous values."""
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), values.size, [None, pa.py_buffer(values)])
 
 
 def _spell_floats(column: pa.Array) -> pa.Array:

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from w2v.arrays import Mask
 from w2v.corpus.tables.table import BadRow
-from w2v.io.arrow import as_strings, is_list, string_buffers, strings_of
+from w2v.io.arrow import array_of, as_strings, is_list, numbers_of, string_buffers, strings_of
 
 NOTHING, SPACE = strings_of(np.array([0, 0, 1], np.int32), b" ")
 
@@ -31,8 +31,8 @@ def as_text(column: pa.Array, field: str, is_token: bool) -> pa.Array:
     """Each cell as part of a line. A list holds tokens."""
     if not is_list(column.type):
         return as_tokens(column, field) if is_token else _replaced(_spelled(column, field), b"\r\n", b" ")
-    lengths = pc.list_value_length(column).fill_null(0).to_numpy()
-    offsets = pa.array(np.append(0, np.cumsum(lengths)), pa.int32())
+    lengths = numbers_of(pc.list_value_length(column))
+    offsets = array_of(np.append(0, np.cumsum(lengths)).astype(np.int32))
     return pc.binary_join(pa.ListArray.from_arrays(offsets, as_tokens(column.flatten(), field)), SPACE)
 
 

@@ -17,6 +17,7 @@ from w2v.corpus.spell import spell
 from w2v.corpus.tables.cells import as_lines, is_empty
 from w2v.corpus.tables.times import SortKeys
 from w2v.corpus.tokenise import tokenise
+from w2v.io.arrow import array_of, numbers_of
 from w2v.io.system import read_at
 from w2v.parallel import ordered_map, thread_count
 from w2v.words import Words, line_spans
@@ -51,10 +52,10 @@ def block_events(text: bytes, keys: pa.Array, times: SortKeys | None) -> EventBl
 
     records, distinct = np.zeros(len(rows), EVENT), Words()
     if len(rows):
-        groups = keys.take(rows).dictionary_encode()
+        groups = keys.take(array_of(rows)).dictionary_encode()
         lines = as_lines([groups.dictionary])
         distinct.add_spans(lines, line_spans(lines))
-        records["group"], records["item"] = groups.indices.to_numpy(), ids[is_item][is_kept]
+        records["group"], records["item"] = numbers_of(groups.indices), ids[is_item][is_kept]
         if times is not None:
             records["time"], records["remainder"] = times.rounded[rows], times.remainder[rows]
     return EventBlock(records, distinct, items, skipped)

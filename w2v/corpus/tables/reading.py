@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from w2v.arrays import slices
 from w2v.corpus.options import ALL_CELLS, CorpusOptions
 from w2v.corpus.tables.cells import as_keys, as_lines, as_text, as_tokens, is_empty, without_point_zero
 from w2v.corpus.tables.delimited import DelimitedTable
@@ -17,7 +18,7 @@ from w2v.corpus.tables.json_lines import JsonLinesTable
 from w2v.corpus.tables.table import BadRow, TableFile
 from w2v.corpus.tables.times import sort_keys
 from w2v.errors import InputError, W2VWarning
-from w2v.io.inputs import Source
+from w2v.io.inputs import BLOCK_BYTES, Source
 from w2v.io.outputs import scratch_file
 from w2v.parallel import ordered_map
 
@@ -68,7 +69,8 @@ class TableReader:
             for text, keys in self.grouper.sequences():
                 if self.add_ids:
                     self.add_ids(keys)
-                yield text
+                # Each thread that tokenises holds a block, so they must be small.
+                yield from (text[block] for block in slices(len(text), BLOCK_BYTES))
 
     def _read(self, table: TableFile) -> Iterator[bytes]:
         if not table.sample:  # it has no rows

@@ -11,11 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from w2v.corpus.tables.cells import as_keys
+from w2v.corpus.tables.cells import NOTHING, as_keys
 from w2v.corpus.tables.table import BadRow
 from w2v.errors import option
+from w2v.io.arrow import numbers_of
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_LARGEST_ROUNDED = math.nextafter(2.0**63, 0)  # the last float that is an int64
 
 
 class SortKeys(NamedTuple):
@@ -36,7 +38,7 @@ def sort_keys(column: pa.Array, field: str, time_format: str | None) -> SortKeys
         with suppress(pa.ArrowInvalid):  # nanoseconds reach only from 1678 to 2261
             return _of_typed(column)
     strings = as_keys(column, field)
-    strings = pc.if_else(pc.equal(strings, ""), None, strings)
+    strings = pc.if_else(pc.equal(strings, NOTHING), pa.nulls(len(strings), pa.string()), strings)
     if time_format is not None and not pa.types.is_temporal(kind):
         with suppress(pa.ArrowInvalid):
             times = pc.strptime(strings, time_format, "s", error_is_null=True)
@@ -63,12 +65,11 @@ def _of_typed(column: pa.Array) -> SortKeys:
     is_time = pa.types.is_timestamp(column.type)
     if is_time:
         column = column.cast(pa.timestamp("ns", column.type.tz)).cast(pa.int64())
-    rounded = column.cast(pa.float64(), safe=False).fill_null(math.nan).to_numpy()
+    rounded = numbers_of(column.cast(pa.float64(), safe=False), null=math.nan)
     remainder = np.zeros(len(column), np.int16)
-    if pa.types.is_integer(column.type):
-        # Below 2^63 a float is off by at most 512, so the low 16 bits of the difference are all of it.
-        low_bits = np.fmod(np.nan_to_num(rounded), 1 << 16).astype(np.int64)
-        remainder = (column.fill_null(0).to_numpy() - low_bits).astype(np.int16)
+    if pa.types.is_integer(column.type):  # below 2^63, floats are at most 1,024 apart
+        rounded = np.minimum(rounded, _LARGEST_ROUNDED)
+        remainder[:] = numbers_of(column.cast(pa.int64())) - np.nan_to_num(rounded).astype(np.int64)
     kind = "times" if is_time else "numbers"
     return SortKeys(None if np.isnan(rounded).all() else kind, rounded, remainder)
 

@@ -1,11 +1,12 @@
 """JSON Lines: {"word":"cat","vector":[1,2,3]} on each line."""
 
 import json
-import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from w2v.errors import InputError
+from w2v.io.lines import count_lines
 from w2v.parallel import ordered_map
 from w2v.vectors.formats.base import (
     Batch,
@@ -18,11 +19,13 @@ from w2v.vectors.formats.base import (
 )
 from w2v.vectors.formats.columns import Kind, find_columns
 from w2v.vectors.formats.encode import encode_rows
+from w2v.vectors.formats.json_lists import cut_lists
 from w2v.vectors.formats.lines import fields, line_blocks, next_line, text_start, value_fault
 from w2v.vectors.formats.parse import PADDING, parse_lines
 from w2v.vectors.storage.table import Table
 
 _NOT_JSON = (ValueError, RecursionError)
+_BAD_RECORD = (*_NOT_JSON, KeyError, TypeError, AttributeError)  # or a field is missing or mistyped
 _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).decode  # ids stay as written
 _quote = json.JSONEncoder(ensure_ascii=False).encode
 _KINDS: dict[type, Kind] = {str: "text", int: "integer", float: "decimal", type(None): "text"}
@@ -75,47 +78,60 @@ def _kind(value: Any) -> Kind:
 
 
 class _Parser:
-    """The list is cut out of each line and read in bulk, which is many times faster than json reads it."""
-
     def __init__(self, word: str, values: list[str], is_list: bool, size: int) -> None:
         self.word, self.values, self.is_list, self.size = word, values, is_list, size
-        self.list_start = re.compile(re.escape(_quote(values[0]).encode(errors="replace")) + rb"\s*:\s*\[")
 
     def __call__(self, block: bytearray) -> tuple[Parsed, int, str | None]:
         """The rows; the lines passed; and what is wrong with the next, if anything."""
-        lines = bytes(block).splitlines()
+        if self.is_list and (parsed := self._parse_in_bulk(block)):
+            return parsed, count_lines(block), None
+        return self._parse_by_lines(block.splitlines())
+
+    def _parse_in_bulk(self, block: bytearray) -> Parsed | None:
+        """None if any line is out of the ordinary."""
+        name = self.values[0]
+        if cut := cut_lists(block + PADDING, _quote(name).encode(errors="replace"), self.size):
+            rest, rows = cut
+            with suppress(*_BAD_RECORD):
+                records = _decode(f"[{rest[:-1].decode('utf-8', 'surrogateescape')}]")
+                # A field of that name may also lie deeper in a record, and have been cut instead.
+                if [record[name] for record in records] == [[]] * len(rows):
+                    return Parsed.of(Table.of(rows), list(map(self._word_of, records)))
+        return None
+
+    def _parse_by_lines(self, lines: list[bytearray]) -> tuple[Parsed, int, str | None]:
         words, numbers, places = [], [], []
         passed, fault = len(lines), None
         for place, line in enumerate(lines):
             if line and not line.isspace():
                 try:
-                    word, values = self._split(line)
-                except (*_NOT_JSON, KeyError, TypeError, AttributeError):  # a field is missing or mistyped
+                    record = _decode(line.decode("utf-8", "surrogateescape"))
+                    word, values = self._word_of(record), self._values_of(record)
+                except _BAD_RECORD:
                     passed = place
                     fault = f"expected JSON with the fields {self.word!r} and {self.values[0]!r}"
                     break
                 words.append(word)
                 numbers.append(values)
                 places.append(place)
-        text = b"\n".join(numbers).replace(b",", b" ") + PADDING
-        _, rows, good, bad = parse_lines(text, self.size, has_words=False)
+        _, rows, good, bad = parse_lines(b"\n".join(numbers) + PADDING, self.size, has_words=False)
         if bad >= 0:
-            passed, fault = places[good], value_fault(fields(numbers[good].replace(b",", b" ")), self.size)
+            passed, fault = places[good], value_fault(fields(numbers[good]), self.size)
         return Parsed.of(Table.of(rows), words[: len(rows)]), passed, fault
 
-    def _split(self, line: bytes) -> tuple[bytes, bytes]:
-        values = None
-        if self.is_list and (found := self.list_start.search(line)):
-            end = line.index(b"]", found.end())
-            values, line = line[found.end() : end], line[: found.end()] + line[end:]
-        record = _decode(line.decode("utf-8", "surrogateescape"))
-        if not self.is_list or record[self.values[0]] != [] or values is None:
-            cells = [record[name] for name in self.values]
-            items = _unwrapped(cells[0]) if self.is_list else cells
-            values = ",".join(map(str, items)).encode("unicode_escape")
-        if not values.strip(b" \t,"):  # it would pass for a blank line
+    def _word_of(self, record: Any) -> bytes:
+        return (record[self.word] or "").encode("utf-8", "surrogateescape")
+
+    def _values_of(self, record: Any) -> bytes:
+        """As they were written, with spaces between them."""
+        cells = [record[name] for name in self.values]
+        items = _unwrapped(cells[0]) if self.is_list else cells
+        if not isinstance(items, list):
+            raise TypeError("no list")
+        values = " ".join(item if isinstance(item, str) else _quote(item) for item in items)
+        if not values.strip():  # it would pass for a blank line
             raise ValueError("no values")
-        return (record[self.word] or "").encode("utf-8", "surrogateescape"), values
+        return values.encode("unicode_escape")
 
 
 def _rows(file: VectorInput, parser: _Parser) -> Iterator[Parsed]:

@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from w2v.errors import InputError
 from w2v.io.arrow import (
     PARQUET_ERRORS,
+    array_of,
     as_strings,
     is_bytes,
     is_list,
     is_string,
+    numbers_of,
     open_parquet,
     string_buffers,
     strings_of,
@@ -130,22 +132,17 @@ def _rows(name: str, table: Any, columns: Columns, size: int) -> Iterator[Parsed
 
 def _numbers(array: Any) -> NDArray[Any]:
     """A null becomes NaN, which is then reported with its word."""
-    if array.type != pa.float32():
-        array = array.cast(pa.float32(), safe=False)
-    if array.null_count:
-        array = array.fill_null(np.nan)
-    # Unlike to_numpy, this does not import pandas, which takes longer than reading most files.
-    return np.frombuffer(array.buffers()[1] or b"", np.float32, len(array), 4 * array.offset)
+    return numbers_of(array if array.type == pa.float32() else array.cast(pa.float32(), safe=False), np.nan)
 
 
 def _matrix(lists: Any, size: int, name: str, rows_before: int) -> NDArray[Any]:
     if pa.types.is_fixed_size_list(lists.type) and not lists.null_count:
         return _numbers(lists.values[lists.offset * size :][: len(lists) * size]).reshape(-1, size)
-    lengths = np.nan_to_num(_numbers(lists.value_lengths()))
+    lengths = numbers_of(lists.value_lengths())
     if len(wrong := np.flatnonzero(lengths != size)):
         row = int(wrong[0])
         raise InputError(
-            f"{name}, row {rows_before + row + 1:,}: expected {size} values, but found {lengths[row]:.0f}"
+            f"{name}, row {rows_before + row + 1:,}: expected {size} values, but found {lengths[row]}"
         )
     return _numbers(lists.flatten()).reshape(-1, size)
 
@@ -161,11 +158,7 @@ def _record_batch(batch: Batch, dtype: str, schema: Any) -> Any:
     line_feeds = np.flatnonzero(np.frombuffer(batch.words, np.uint8) == ord("\n"))
     ends = np.append(0, line_feeds - np.arange(count)).astype(np.int32)
     words = strings_of(ends, batch.words.replace(b"\n", b""))
-    columns = [words, pa.FixedSizeListArray.from_arrays(_array(values), batch.table.size)]
+    columns = [words, pa.FixedSizeListArray.from_arrays(array_of(values), batch.table.size)]
     return pa.RecordBatch.from_arrays(
-        columns if scales is None else [*columns, _array(scales)], schema=schema
+        columns if scales is None else [*columns, array_of(scales)], schema=schema
     )
-
-
-def _array(values: NDArray[Any]) -> Any:
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), values.size, [None, pa.py_buffer(values)])

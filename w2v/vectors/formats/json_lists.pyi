@@ -1,0 +1,3 @@
+from w2v.arrays import Floats
+
+def cut_lists(text: bytes | bytearray, key: bytes, size: int) -> tuple[bytes, Floats] | None: ...
