@@ -13,12 +13,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from w2v.corpus.scratch import read_into, write_at
 from w2v.corpus.spell import spell
 from w2v.corpus.tables.cells import as_lines, is_empty
 from w2v.corpus.tables.times import SortKeys
 from w2v.corpus.tokenise import tokenise
 from w2v.io.arrow import array_of, numbers_of
-from w2v.io.system import read_at
 from w2v.parallel import ordered_map, thread_count
 from w2v.words import Words, line_spans
 
@@ -68,6 +68,7 @@ class Grouper:
         self.file, self.threads = file, min(thread_count(threads), MOST_THREADS)
         self.keys, self.items = Words(), Words()
         self.sizes = np.zeros(0, np.int64)  # of each group
+        self.count = 0  # of events
 
     def add(self, events: EventBlock) -> None:
         records = events.records
@@ -77,15 +78,15 @@ class Grouper:
         self.sizes[groups] += np.bincount(records["group"], minlength=len(groups))
         records["group"] = groups[records["group"]]
         records["item"] = self.items.find_all(events.items, add=True)[records["item"]]
-        self.file.write(records.tobytes())
+        write_at(self.file, EVENT.itemsize * self.count, records)
+        self.count += len(records)
 
     def sequences(self) -> Iterator[tuple[bytes, bytes]]:
         """Blocks of lines, each with its keys as lines."""
-        self.file.flush()
         if not len(self.keys):
             return
         ends = np.cumsum(self.sizes[: len(self.keys)])
-        total = int(ends[-1])
+        total = self.count
         # The first group of each range, and the end of the last.
         bounds = np.unique([*np.searchsorted(ends, range(0, total, RANGE_EVENTS), side="right"), len(ends)])
 
@@ -95,10 +96,8 @@ class Grouper:
 
         places = []  # where each range starts in each run
         for start, run in ordered_map(sort_run, range(0, total, RUN_EVENTS), self.threads):
-            self.file.seek(start * EVENT.itemsize)
-            self.file.write(run.view(np.uint8).data)
+            write_at(self.file, EVENT.itemsize * start, run)
             places.append(start + np.searchsorted(run["group"], bounds))
-        self.file.flush()
 
         def spell_range(number: int) -> bytes:
             events = np.concatenate([self._read(run[number], run[number + 1]) for run in places])
@@ -112,8 +111,9 @@ class Grouper:
             yield text, bytes(self.keys.joined(first, stop)).translate(bytes.maketrans(b" \t", b"__"))
 
     def _read(self, start: int, stop: int) -> Records:
-        size = EVENT.itemsize
-        return np.frombuffer(read_at(self.file, size * start, size * (stop - start)), EVENT)
+        records = np.empty(stop - start, EVENT)
+        read_into(self.file, EVENT.itemsize * start, records)
+        return records
 
 
 def _stable_order(groups: NDArray[np.int32]) -> NDArray[np.int64]:
