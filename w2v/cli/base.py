@@ -19,7 +19,7 @@ from w2v.cli.spelling import as_option, refuse_other_name
 from w2v.corpus.options import CorpusOptions
 from w2v.errors import W2VWarning, spell_options_with
 from w2v.io.lines import check_codec
-from w2v.io.system import visible_cores
+from w2v.io.system import expand_path, prepare_streams, visible_cores
 from w2v.parallel import thread_count, thread_limit
 from w2v.settings import RUNNING, declarations
 
@@ -39,6 +39,7 @@ class Command(click.Command):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # Idle BLAS threads otherwise spin for a tenth of a second after NumPy loads, on our cores.
         os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+        prepare_streams()
         sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115 (the shell may have closed it)
         gc.set_threshold(1_000_000)  # commands make few cycles, and collecting is a tenth of a short run
         atexit.register(gc.freeze)
@@ -46,13 +47,19 @@ class Command(click.Command):
         warnings.showwarning = lambda message, *_, **__: warn(str(message))
         warnings.simplefilter("always", W2VWarning)
         spell_options_with(as_option)
+        # Click would take a word such as * for a pattern too, and $x or %x% for a variable.
+        kwargs["windows_expand_args"] = False
         return super().main(*args, **kwargs)
 
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         if not isinstance(self, click.Group) and not context.resilient_parsing:
             self._refuse_unknown_options(context, args)
         with endings():
-            return super().parse_args(context, args)
+            remaining = super().parse_args(context, args)
+        for param in self.params:
+            if isinstance(param.type, click.Path) and context.params.get(str(param.name)):
+                context.params[str(param.name)] = _expanded(context.params[str(param.name)])
+        return remaining
 
     def invoke(self, context: click.Context) -> Any:
         with endings(), ExitStack() as stack:
@@ -107,6 +114,14 @@ def _context_option(key: str, spellings: list[str], **attributes: Any) -> click.
     )
     vars(option)["heading"] = RUNNING
     return option
+
+
+def _expanded(paths: str | tuple[str, ...]) -> str | tuple[str, ...]:
+    """Where one path is wanted, a pattern with several matches is left to the command."""
+    if isinstance(paths, tuple):
+        return tuple(found for path in paths for found in expand_path(path))
+    found = expand_path(paths)
+    return found[0] if len(found) == 1 else paths
 
 
 def _limit_blas_to_come(threads: int) -> None:

@@ -12,6 +12,7 @@ from w2v.cli.output import complain, write_answers
 from w2v.errors import InputError
 from w2v.io.columns import read_words
 from w2v.io.lines import line_batches
+from w2v.io.system import END_OF_INPUT
 from w2v.printable import printable
 
 if TYPE_CHECKING:
@@ -82,7 +83,8 @@ class Typed(list[str]):
 
 def _prompt(words: Sequence[str]) -> Iterator[Typed]:
     can_complete = _enable_completion(words)
-    click.echo("Tab completes a word, and Ctrl-D ends." if can_complete else "Ctrl-D ends.", err=True)
+    ending = f"{END_OF_INPUT} ends."
+    click.echo(f"Tab completes a word, and {ending}" if can_complete else ending, err=True)
     while True:
         try:
             with redirect_stdout(sys.stdout if sys.stdout.isatty() else sys.stderr):
