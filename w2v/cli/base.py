@@ -5,7 +5,6 @@ import gc
 import os
 import sys
 import warnings
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -28,13 +27,12 @@ THREADS_KEY = "w2v.threads"
 TYPO_SIMILARITY = 0.7
 
 
-class Command(click.Command):
+class Program(click.Command):
+    """What the shell can start: `w2v` itself, or one command under a name of the C tools."""
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.context_settings = {"help_option_names": ["-h", "--help"]}
-        if not isinstance(self, click.Group):
-            declared = {param.name for param in self.params}
-            self.params += [option for option in _running_options() if option.name not in declared]
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # Idle BLAS threads otherwise spin for a tenth of a second after NumPy loads, on our cores.
@@ -52,24 +50,41 @@ class Command(click.Command):
         return super().main(*args, **kwargs)
 
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
-        if not isinstance(self, click.Group) and not context.resilient_parsing:
-            self._refuse_unknown_options(context, args)
         with endings():
-            remaining = super().parse_args(context, args)
+            return super().parse_args(context, args)
+
+    def invoke(self, context: click.Context) -> Any:
+        with endings():
+            return self.run(context)
+
+    def run(self, context: click.Context) -> Any:
+        return super().invoke(context)
+
+
+class Command(Program):
+    """A command that does a job."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        declared = {param.name for param in self.params}
+        self.params += [option for option in _running_options() if option.name not in declared]
+
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        if not context.resilient_parsing:
+            self._refuse_unknown_options(context, args)
+        remaining = super().parse_args(context, args)
         for param in self.params:
             if isinstance(param.type, click.Path) and context.params.get(str(param.name)):
                 context.params[str(param.name)] = _expanded(context.params[str(param.name)])
         return remaining
 
-    def invoke(self, context: click.Context) -> Any:
-        with endings(), ExitStack() as stack:
-            if not isinstance(self, click.Group):
-                if "encoding" in context.params:  # even if this run reads no text
-                    check_codec(context.params["encoding"], context.params["errors"])
-                threads = context.params.get("threads", context.meta.get(THREADS_KEY))
-                _limit_blas_to_come(thread_count(threads))
-                stack.enter_context(thread_limit(threads))
-            return super().invoke(context)
+    def run(self, context: click.Context) -> Any:
+        if "encoding" in context.params:  # even if this run reads no text
+            check_codec(context.params["encoding"], context.params["errors"])
+        threads = context.params.get("threads", context.meta.get(THREADS_KEY))
+        _limit_blas_to_come(thread_count(threads))
+        with thread_limit(threads):
+            return super().run(context)
 
     def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         format_options(self, context, formatter)
@@ -127,4 +142,5 @@ def _expanded(paths: str | tuple[str, ...]) -> str | tuple[str, ...]:
 def _limit_blas_to_come(threads: int) -> None:
     """NumPy and SciPy each bring a BLAS, which starts its threads as it loads."""
     if "numpy" not in sys.modules and 0 < threads < visible_cores():
-        os.environ["OPENBLAS_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(threads)
+        for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+            os.environ[variable] = str(threads)

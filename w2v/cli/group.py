@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from w2v.cli.base import Command
+from w2v.cli.base import Program
 from w2v.synonyms import FASTTEXT_COMMANDS
 
 
-class Group(Command, click.Group):
+class Group(Program, click.Group):
     """`sections` lists the commands under each heading of --help.
 
     The command `compute-accuracy` is the function `compute_accuracy` in w2v/cli/compute_accuracy.py.

@@ -1,5 +1,6 @@
 """w2v translate"""
 
+import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,8 @@ from w2v.settings import OUTPUTS
 
 if TYPE_CHECKING:
     from w2v.transform.translation.evaluation import Evaluation
+
+BAND_NAMES = ["most confident 20%", "second 20%", "third 20%", "fourth 20%", "least confident 20%"]
 
 
 @click.command(cls=Command)
@@ -148,8 +151,12 @@ def _report(result: "Evaluation", as_json: bool) -> None:
         write_json([asdict(result) | {"coverage": result.coverage}])
         return
     groups = {"all": result.overall, "not spelled the same": result.different}
-    groups |= {f"confidence fifth {number}": band for number, band in enumerate(result.bands, 1)}
-    rows = [["group", "words", "coverage", "P@1", "P@5", "P@10", "confidence from"]]
+    if sys.stdout.isatty():
+        bands, last_column = BAND_NAMES, "lowest confidence"
+    else:  # programs find the rows by these names
+        bands, last_column = [f"confidence fifth {number}" for number in range(1, 6)], "confidence from"
+    groups |= dict(zip(bands, result.bands, strict=True))
+    rows = [["group", "words", "coverage", "P@1", "P@5", "P@10", last_column]]
     for name, group in groups.items():
         if group.words:
             coverage = 100 * group.words / result.listed
