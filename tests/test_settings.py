@@ -43,7 +43,7 @@ def parse(arguments):
     keywords = []
     command = click.command()(setting_options(Trial)(lambda **options: keywords.append(given(options))))
     result = CliRunner().invoke(command, arguments)
-    return keywords[0] if keywords else result.stderr
+    return keywords[0] if keywords else result.output
 
 
 @pytest.mark.parametrize(
