@@ -170,7 +170,7 @@ def train(
     """Trains word vectors on a path, a list of paths, or an iterable of token lists, which is read once.
 
     With `output` they are also saved, as by `Vectors.save`. Any option overrides a `preset`, which is "fast",
-    "best" or "items". `executor` replaces the way in which workers are driven.
+    "best", "documents" or "items". `executor` replaces the way in which workers are driven.
 
     With `mpi`, every rank must make this call. Rank 0 gets the written file, and the others None.
     """

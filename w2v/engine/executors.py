@@ -69,9 +69,13 @@ class Executor(ABC):
 class Hogwild(Executor):
     """A thread for each worker, which takes the next chunks as soon as it is free."""
 
-    # Private rows are copied once, and then last. Between two copyings the workers must have time to feel
-    # each other's changes (merging.TAKE), or else they all correct the same errors and the sum overshoots.
-    needs_refresh = True
+    _has_begun = False
+
+    def begins(self) -> bool:
+        """True only once, when the private rows are to be copied. They then last, because the workers need
+        time to feel each other's changes (merging.TAKE), or else they all correct the same errors."""
+        is_first, self._has_begun = not self._has_begun, True
+        return is_first
 
     def plan(self, matrix: SharedMatrix) -> Callable[[], Replica]:
         periods = matrix.periods(self.period if self.worker_count > 1 else 0)
@@ -80,7 +84,7 @@ class Hogwild(Executor):
 
     def run(self, epoch: Epoch, start: int, pause: threading.Event) -> Generator[int, None, None]:
         lock, taken = threading.Lock(), start
-        refreshes, self.needs_refresh = self.needs_refresh, False
+        refreshes = self.begins()
 
         def feed(worker: Worker) -> None:
             nonlocal taken
@@ -117,8 +121,7 @@ class InTurn(Hogwild):
     """
 
     def run(self, epoch: Epoch, start: int, pause: threading.Event) -> Generator[int, None, None]:
-        if self.needs_refresh:
-            self.needs_refresh = False
+        if self.begins():
             for worker in self.workers:
                 worker.refresh()
         for at, worker in zip(range(start, len(epoch.chunks)), cycle(self.workers)):

@@ -86,3 +86,11 @@ def test_a_corpus_with_enough_text_keeps_five_epochs():
     events = []
     w2v.train(topic_lines(lines=10_000), size=4, progress=events.append)
     assert isinstance(events[-1], Training) and events[-1].epoch == 5
+
+
+def test_a_wide_window_full_of_one_word_does_not_blow_up_the_outputs():
+    random = np.random.default_rng(0)
+    runs = (np.repeat(random.zipf(1.3, 10) % 2000, random.geometric(0.1, 10)) for _ in range(150))
+    options = {"skipgram": True, "window": 20, "alpha": 0.05, "ns_exponent": 0, "size": 32, "epochs": 30}
+    vectors = w2v.train([list(map(str, line)) for line in runs], threads=1, **options)
+    assert np.abs(vectors.matrix).max() < 10

@@ -10,6 +10,7 @@ cdef class Inputs:
     cdef float **rows  # for each of the chunk's words
     cdef float *dampings
     cdef float *rates  # the dampings, unless some words are given
+    cdef float *step_dampings  # of the learning rate, where each word is the target
     cdef float *spare_rates
     cdef uint16_t *counts
     cdef int span, examples

@@ -2,6 +2,7 @@
 
 cdef enum:
     SLOTS = 4096  # words are counted by id modulo this; a rare clash makes a word seem to occur once more
+    OUTPUT_SLACK = 3  # an output row bears this many times the repeats that an input row does
 
 
 cdef class Inputs:
@@ -15,6 +16,7 @@ cdef class Inputs:
         self.rates = self.dampings = <float *>self.arena.allocate(most_words, sizeof(float))
         if self.is_given is not None:
             self.rates = <float *>self.arena.allocate(most_words, sizeof(float))
+        self.step_dampings = <float *>self.arena.allocate(most_words, sizeof(float))
         self.spare_rates = <float *>self.arena.allocate(most_words, sizeof(float))
         self.counts = <uint16_t *>self.arena.allocate(SLOTS, sizeof(uint16_t))
 
@@ -37,6 +39,7 @@ cdef class Inputs:
         cdef int i, others, safe_others = <int>min((self.safe_repeats - 1) / repeats_per_token, stop - start)
         cdef uint16_t *counts = self.counts
         cdef float *dampings = self.dampings
+        cdef float for_outputs = 1
         for i in range(start, stop):
             counts[words[i] & (SLOTS - 1)] += 1
         for i in range(start, stop):
@@ -44,8 +47,10 @@ cdef class Inputs:
             dampings[i] = 1
             if others > safe_others:
                 dampings[i] = self.safe_repeats / (1 + others * repeats_per_token)
+                for_outputs = min(for_outputs, OUTPUT_SLACK * dampings[i])
         for i in range(start, stop):
             counts[words[i] & (SLOTS - 1)] = 0
+            self.step_dampings[i] = min(dampings[i], for_outputs)
 
     cdef const float *rates_within(self, float damping, int start, int stop) noexcept nogil:
         """The rates at [start, stop) for a step that is damped as a whole, so that no row is damped twice."""

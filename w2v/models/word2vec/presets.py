@@ -8,6 +8,10 @@ PRESETS: dict[str, dict[str, Any]] = {
         **{"size": 200, "window": 10, "negative": 11, "sample": 1e-4, "epochs": 15, "add_context": 0.5},
         **{"subwords": True, "min_n": 4, "max_n": 5, "word_share": 0.5},
     },
+    "documents": {
+        **{"size": 200, "window": 20, "sample": 1e-4, "alpha": 0.05, "epochs": 9, "add_context": 0.55},
+        **{"min_count": 2, "ns_exponent": 0.5},
+    },
     "items": {"skipgram": True, "ns_exponent": 0.0, "add_context": 1.0},
 }
 USUAL_TOKENS = 17e6  # the epochs above are for so long a text
@@ -41,6 +45,11 @@ def preset_options(
     return {name: value for name, value in options.items() if name not in dropped}
 
 
+def fitted_names(name: str | None) -> set[str]:
+    """The settings that follow the corpus, under a preset or without one."""
+    return set(_for_items(0, 0)) if name == "items" else {"epochs"}
+
+
 def _for_text(name: str, tokens: int) -> dict[str, int]:
     least, most = EPOCH_FACTORS
     factor = min(max((USUAL_TOKENS / max(tokens, 1)) ** 0.25, least), most)
@@ -48,11 +57,7 @@ def _for_text(name: str, tokens: int) -> dict[str, int]:
 
 
 def _for_items(events: int, line_length: float) -> dict[str, int]:
-    """More events fill more dimensions, in fewer epochs. Short lines give few pairs, and need more epochs.
-
-    A higher rate would save epochs, but diverges where users repeat an item many times in a row.
-    The constants were tuned on the data that docs/recommending.md names.
-    """
+    """More events fill more dimensions, in fewer epochs. Short lines give few pairs, and need more epochs."""
     growth = (max(events, 1) / 100_000) ** 0.25
     window = min(max(round(2 * line_length), 5), 20)
     return {

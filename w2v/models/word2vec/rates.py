@@ -40,7 +40,8 @@ class InputRates(NamedTuple):
     recurs within it moves as if the learning rate were that many times higher, and a run of one token would
     blow it up. So the text is cut into spans. A word's share of its span tells how often it recurs in a step
     of so many `examples`, and beyond `safe_repeats` its changes are damped in proportion. So is the learning
-    rate of the examples in which it is the target.
+    rate of the examples in which it is the target. Every repeat also pushes the other outputs the same way,
+    so a word that recurs far more often than that damps all the examples of its span.
 
     A word that came with a vector waits until the learning rate has fallen to `thaw_alpha`, because the
     output rows know nothing at first. Then it moves at `given_rate`.

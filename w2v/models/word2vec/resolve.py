@@ -8,7 +8,7 @@ import numpy as np
 
 from w2v.corpus.prepare import Prepared
 from w2v.engine.checkpoint import Checkpoint
-from w2v.models.word2vec.presets import preset_options
+from w2v.models.word2vec.presets import fitted_names, preset_options
 from w2v.models.word2vec.sampling import Sampling
 from w2v.models.word2vec.settings import Settings
 from w2v.version import __version__
@@ -32,30 +32,30 @@ class Request:
 
         Without a `corpus`, they serve to read it, and to find a contradiction before any work.
         """
-        fitted: dict[str, Any] = {}
-        if self.preset:
-            tokens = corpus.summary.tokens if corpus else self.resumed.corpus["tokens"] if self.resumed else 0
-            line_length = corpus.summary.kept_tokens / max(corpus.lines, 1) if corpus else 0
-            fitted = preset_options(self.preset, tokens, self.given, self.inherited, line_length)
-            if self.resumed and self.preset == "items":  # a checkpoint does not say how long the lines were
-                fitted |= {
-                    name: self.resumed.settings.get(name) for name in fitted.keys() & {"window", "epochs"}
-                }
+        fitted = self._fit(corpus)
+        if self.resumed:
+            # A run goes on as it began, though a later release may have tuned its presets anew.
+            kept = fitted_names(self.preset) if self.resumed.release == __version__ else fitted
+            fitted |= {name: self.resumed.settings.get(name, fitted[name]) for name in fitted.keys() & kept}
         settings = Settings(**self.inherited | fitted | self.given)
-
-        if not self.preset and "epochs" not in self.given:
-            if self.resumed:
-                fitted["epochs"] = self.resumed.settings["epochs"]
-            elif (
-                corpus
-                and corpus.has_neighbour.any()
-                and not (settings.continue_from or settings.init_vectors)
-            ):
-                fitted["epochs"] = max(settings.epochs, _needed_epochs(corpus, settings))
-        if self.resumed and self.resumed.release != __version__:  # presets may have been tuned anew since
-            fitted = {name: self.resumed.settings.get(name, value) for name, value in fitted.items()}
-        settings = replace(settings, **fitted)
         return replace(settings, alpha=settings.first_alpha), fitted
+
+    def _fit(self, corpus: Prepared | None) -> dict[str, Any]:
+        if self.preset:
+            tokens = corpus.summary.tokens if corpus else 0
+            line_length = corpus.summary.kept_tokens / max(corpus.lines, 1) if corpus else 0
+            return preset_options(self.preset, tokens, self.given, self.inherited, line_length)
+        if "epochs" in self.given:
+            return {}
+        settings = Settings(**self.inherited | self.given)
+        if (
+            corpus is None
+            or not corpus.has_neighbour.any()
+            or settings.continue_from
+            or settings.init_vectors
+        ):
+            return {"epochs": settings.epochs}
+        return {"epochs": max(settings.epochs, _needed_epochs(corpus, settings))}
 
 
 def _needed_epochs(corpus: Prepared, settings: Settings) -> int:

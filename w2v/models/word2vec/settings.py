@@ -199,7 +199,11 @@ class RunOptions(CheckpointOptions):
     """The other keywords of `train`: which preset to start from, what to write, and how to watch the run."""
 
     preset: str | None = setting(
-        None, "Start from tuned settings, which any other option overrides.", choices=PRESETS, group=COMMON
+        None,
+        "Start from tuned settings, which any other option overrides: fast or best for word vectors, "
+        "documents for searching texts, items for recommending.",
+        choices=PRESETS,
+        group=COMMON,
     )
     format: str | None = setting(
         None, "The format of the vector files, as for `Vectors.save`.", python_only=True

@@ -68,7 +68,7 @@ def train(
     """Trains word vectors on a path, a list of paths, or an iterable of token lists, which is read once.
 
     With `output` they are also saved, as by `Vectors.save`. Any option overrides a `preset`, which is "fast",
-    "best" or "items". `executor` replaces the way in which workers are driven.
+    "best", "documents" or "items". `executor` replaces the way in which workers are driven.
 
     With `mpi`, every rank must make this call. Rank 0 gets the written file, and the others None.
     """
@@ -255,4 +255,7 @@ def _rows_to_write(job: Job, is_untrained: Mask) -> Numbers:
     words = job.corpus.vocabulary.words
     if job.settings.keep_untrained:
         return np.arange(len(words))
-    return rows_to_write(words, is_untrained, words.find_all(job.start.kept_words).tolist())
+    spared = words.find_all(job.start.kept_words).tolist()
+    if job.settings.resample:  # a sample of the lines always misses some words, which is worth no warning
+        return np.union1d(np.flatnonzero(~is_untrained), [0, *spared])
+    return rows_to_write(words, is_untrained, spared)

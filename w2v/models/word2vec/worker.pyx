@@ -41,9 +41,9 @@ cdef inline void add_context(WindowWorker worker, int number, int start, int sto
     # The rows of the step after the next are fetched meanwhile: its target, and the word that enters its window.
     cdef int coming = windows[min(number + 2 * worker.step.examples, worker.windows.count - 1)].centre
     cdef int entering = min(coming + worker.windows.radius, worker.windows.word_count - 1)
-    cdef float alpha = worker.step.alpha, damping = worker.inputs.dampings[centre]
+    cdef float alpha = worker.step.alpha, damping = worker.inputs.step_dampings[centre]
     cdef const float *rates = worker.inputs.rates
-    if damping < 1:  # the target recurs too, so this example gets a gentler step of its own
+    if damping < 1:  # an output row would get one change many times, so this example has a gentler step
         worker.step.run()
         worker.step.alpha, rates = alpha * damping, worker.inputs.rates_within(damping, start, stop)
     add_example(worker.step, worker.inputs.rows + start, rates + start, stop - start - has_centre,
