@@ -1,7 +1,7 @@
 """Builds the Cython modules and the kernels, with GCC or Clang. For Windows, Clang comes from `ziglang`.
 
-No flag names a CPU: each file in csrc picks its instructions by the target. So a cross-compiler, and each slice
-of a universal2 build, gets the right kernels.
+No flag names a CPU: each file in csrc picks its instructions by the target. So a cross-compiler, and each
+slice of a universal2 build, gets the right kernels.
 """
 
 import os

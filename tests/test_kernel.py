@@ -1,6 +1,8 @@
 """Every build of the kernel against NumPy."""
 
 import ctypes
+import os
+import re
 import subprocess
 
 import numpy as np
@@ -16,19 +18,35 @@ OTHER_BUILDS = {  # the compiler with its flags, and the emulator
 }
 SIZES = [1, 3, 16, 17, 50, 100, 301]
 STEP_MEAN, STEP_EACH, POOL, SPREAD, EXCHANGE, MERGE, SQUARED_LENGTH, FIRST_ABOVE, FIT = range(9)
+DOT, COMBINE, DROP, LOGISTIC_STEPS, HINGE_STEPS, FETCH = range(9, 15)
+FREEZES, RANKS, HAS_OFFSETS = 1, 2, 4
 DRIVER = [f"-I{ROOT}/csrc", ROOT / "tests/kernel_driver.c"]
+
+
+def table_of(name):
+    """Calls `kernel.active`, which Cython exports in a capsule named by its signature."""
+    unpack = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
+    address = unpack(("PyCapsule_GetPointer", ctypes.pythonapi))(
+        kernel.__pyx_capi__["active"], b"w2v_kernel const *(void)"
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("W2V_KERNEL", name)
+        return ctypes.c_void_p(ctypes.PYFUNCTYPE(ctypes.c_void_p)(address)())
 
 
 def shipped(name, folder):
     """The very code that the package runs."""
-    if name not in (*kernel.USABLE, "baseline"):
+    name = kernel.USABLE[-1] if name == "baseline" else name  # on Arm it is called neon
+    if name not in kernel.USABLE:
         pytest.skip("this CPU cannot run it")
-    subprocess.run(["cc", "-shared", "-fPIC", *DRIVER, "-o", folder / "driver.so"], check=True)
-    table = ctypes.c_char.in_dll(ctypes.CDLL(kernel.__file__), f"w2v_{name}")
+    if not (library := os.environ.get("W2V_TEST_DRIVER")):  # it is built beforehand for a system without `cc`
+        library = folder / "driver.so"
+        subprocess.run(["cc", "-shared", "-fPIC", *DRIVER, "-o", library], check=True)
+    driver, table = ctypes.CDLL(library), table_of(name)
 
     def run(case):
         buffer = ctypes.create_string_buffer(case)
-        ctypes.CDLL(folder / "driver.so").run_case(ctypes.byref(table), buffer)
+        driver.run_case(table, buffer)
         return buffer.raw
 
     yield run
@@ -87,18 +105,28 @@ def random_examples(random, shapes):
     ]
 
 
-def step(call, job, matrix, size, examples):
+def step(call, job, matrix, size, examples, flags=0, offsets=()):
     inputs, skipped, rates, outputs, weights = zip(*examples, strict=True)
     shapes = np.column_stack([[len(rows) - 1 for rows in inputs], skipped, list(map(len, outputs))])
-    return call(
-        job, matrix, size, np.hstack(inputs), np.hstack(outputs), shapes.ravel(), np.hstack(rates + weights)
-    )
+    numbers, values = [*shapes.ravel(), flags], np.hstack([*rates, *weights, offsets])
+    return call(job, matrix, size, np.hstack(inputs), np.hstack(outputs), numbers, values)
 
 
 def logistic(scores, weights):
     """The loss, and the steps at the driver's learning rate."""
     z = np.sign(weights) * scores
     return np.sum(abs(weights) * np.logaddexp(0, -z)), 0.1 * weights * np.exp(-np.logaddexp(0, z))
+
+
+def hinge(scores, weights, run=6):
+    """Likewise. The first of each run must outscore the others by 1, and its weight is the run's."""
+    loss, steps = 0, np.zeros_like(scores)
+    for at in range(0, scores.shape[1], run):
+        excess = np.maximum(0, 1 - scores[:, [at]] + scores[:, at + 1 : at + run])
+        loss += weights[at] * excess.sum()
+        steps[:, at + 1 : at + run] = -0.1 * weights[at] * (excess > 0)
+        steps[:, at] = -steps[:, at + 1 : at + run].sum(axis=1)
+    return loss, steps
 
 
 SHAPES = [[(m, n)] for m in (1, 2, 3, 7, 16) for n in range(1, 8)] + [
@@ -108,19 +136,25 @@ SHAPES = [[(m, n)] for m in (1, 2, 3, 7, 16) for n in range(1, 8)] + [
 
 
 @pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("scale", [1, 8])  # 8 saturates the sigmoid
+@pytest.mark.parametrize(
+    ("scale", "flags"),
+    [(1, 0), (8, 0), (1, HAS_OFFSETS), (1, RANKS)],
+    ids=["ns", "saturated", "nce", "hinge"],
+)
 @pytest.mark.parametrize("job", [STEP_MEAN, STEP_EACH])
-def test_the_steps(call, size, scale, job):
+def test_the_steps(call, size, scale, flags, job):
     random = np.random.default_rng(size)
     for shapes in SHAPES:
         matrix, examples = random_matrix(size, scale), random_examples(random, shapes)
-        result = step(call, job, matrix, size, examples)
+        offsets = [random.normal(size=count) * (flags == HAS_OFFSETS) for _, count in shapes]
+        result = step(call, job, matrix, size, examples, flags, np.hstack(offsets))
 
         expected, total = matrix.astype(np.float64), 0
-        for inputs, skipped, rates, outputs, weights in examples:
+        for (inputs, skipped, rates, outputs, weights), offset in zip(examples, offsets, strict=True):
             inputs, rates = np.delete(inputs, skipped), np.delete(rates, skipped)[:, None]
             hidden = expected[inputs].mean(axis=0, keepdims=True) if job == STEP_MEAN else expected[inputs]
-            loss, steps = logistic(hidden @ expected[outputs].T, weights)
+            scores = hidden @ expected[outputs].T + offset
+            loss, steps = hinge(scores, weights) if flags == RANKS else logistic(scores, weights)
             total += loss
             for at in range(0, len(outputs), 6):  # STEP_EACH updates the inputs after each six outputs
                 rows, part = outputs[at : at + 6], steps[:, at : at + 6]
@@ -165,7 +199,7 @@ def test_pool_and_spread(call, size):
 def test_frozen_outputs_give_the_inputs_the_same_step(call, size):
     matrix, case = random_matrix(size), ([1, 2, 3], [4, 5, 6])
     free, frozen = (
-        call(STEP_MEAN, matrix, size, *case, [2, 1, 3, *more], [1] * 4 + [-1] * 2) for more in ([], [1])
+        call(STEP_MEAN, matrix, size, *case, [2, 1, 3, *more], [1] * 4 + [-1] * 2) for more in ([], [FREEZES])
     )
     np.testing.assert_allclose(frozen[:4], free[:4], atol=1e-6)
     assert (frozen[4:] == matrix[4:]).all() and (free[4:7] != matrix[4:7]).any()
@@ -231,3 +265,44 @@ def test_first_above(call, place):
     matrix = random_matrix(160)
     matrix[1, [0, place, place + 3]] = 10
     assert call(FIRST_ABOVE, matrix, 150, [1])[0, 0] == place
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_dot_and_combine_and_fetch(call, size):
+    matrix = random_matrix(size + 1)
+    expected = matrix[1, 1:size] @ matrix[2, : size - 1]
+    assert call(DOT, matrix, size, [1, 2])[0, 0] == pytest.approx(expected, abs=1e-5)
+
+    expected = matrix.copy()
+    expected[1, :size] = 0.75 * matrix[1, :size] - 3 * matrix[2, :size]
+    np.testing.assert_allclose(call(COMBINE, matrix, size, [1, 2], values=[0.75, -3]), expected, atol=1e-6)
+    np.testing.assert_array_equal(call(FETCH, matrix, size, [1]), matrix)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_every_build_drops_the_same_places(call, size):
+    matrix = random_matrix(size + 1)
+    bits = 12345 + np.arange(size, dtype=np.uint32) * np.uint32(0x9E3779B9)
+    bits = (bits ^ bits >> 16) * np.uint32(0x85EBCA6B)
+    bits = (bits ^ bits >> 13) * np.uint32(0xC2B2AE35)
+    expected = matrix.copy()
+    expected[1, :size] = matrix[2, :size] * (bits / 2**32 >= 0.25) / 0.75
+    np.testing.assert_allclose(call(DROP, matrix, size, [1, 2], [], [12345], [0.25]), expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("job", [LOGISTIC_STEPS, HINGE_STEPS])
+def test_the_losses_of_given_scores(call, size, job):
+    matrix, weights = random_matrix(size + 1, scale=4), np.resize([1, -1, -2.5], size)
+    scores, expected = matrix[[1], :size].astype(np.float64), matrix.copy()
+    loss, expected[1, :size] = (
+        hinge(scores, weights, size) if job == HINGE_STEPS else logistic(scores, weights)
+    )
+    result = call(job, matrix, size, [1], values=weights)
+    np.testing.assert_allclose(result[1:], expected[1:], atol=1e-5)
+    assert result[0, 0] == pytest.approx(loss, rel=1e-4, abs=1e-4)
+
+
+def test_the_driver_calls_every_function():
+    declared = re.findall(r"\(\*(\w+)\)\(", (ROOT / "csrc/kernel.h").read_text())
+    assert set(declared) == set(re.findall(r"kernel->(\w+)", (ROOT / "tests/kernel_driver.c").read_text()))

@@ -12,11 +12,12 @@ import pytest
 from helpers import as_text, topic_lines, write
 from w2v.cli.endings import endings
 
+CONTROL_C_EXIT = 0xC000013A  # the status on Windows
 INTERRUPTED_IMPORT = """
 import signal, sys
 
 def interrupt(event, arguments):
-    if event == "import" and arguments[0] == module:
+    if event == "import" and arguments[0].endswith(module):
         signal.raise_signal(signal.SIGINT)
 
 module = sys.argv.pop(1)
@@ -39,13 +40,14 @@ def run(script, command):
     return subprocess.run([sys.executable, "-c", script, *command.split()], capture_output=True, timeout=60)
 
 
-@pytest.mark.parametrize("module", ["click", "w2v.cli.options", "numpy._core._multiarray_umath"])
+@pytest.mark.parametrize("module", ["click", "w2v.cli.options", "_multiarray_umath"])
 def test_ctrl_c_during_start_up(module):
     write("v.txt", "a 1 2\n")
     result = run(INTERRUPTED_IMPORT, f"{module} info v.txt")
-    assert (result.returncode in (130, -signal.SIGINT), result.stderr) == (True, b"")
+    assert (result.returncode in (130, -signal.SIGINT, CONTROL_C_EXIT), result.stderr) == (True, b"")
 
 
+@pytest.mark.posix("Windows has no SIGHUP")
 @pytest.mark.parametrize(("handler", "status"), [("SIG_DFL", 129), ("SIG_IGN", 0)])
 def test_a_hang_up_saves_a_checkpoint_and_nohup_ignores_it(handler, status):
     write("text", as_text(topic_lines()))

@@ -91,6 +91,16 @@ def test_a_reader_of_one_file_gets_the_one_that_fits(name):
         list(read_lines(name))
 
 
+def test_what_systems_leave_in_a_folder_is_not_read():
+    litter = ["Thumbs.db", "Desktop.ini", "~$a.docx", "_SUCCESS", "_metadata", "_committed_17", ".a"]
+    files = dict.fromkeys([*litter, "_a", "~b"], b"text")
+    for name in files:
+        write(f"folder/{name}", "text")
+    assert [Path(path).name for path in list_files(["folder"])] == ["_a", "~b"]
+    assert len(contents(archive("a.zip", files))) == 2
+
+
+@pytest.mark.posix("a name on Windows cannot hold a colon")
 def test_a_colon_may_be_part_of_a_name():
     write("a", "plain")
     assert contents(write("a:b", "colon")) == [b"colon"]

@@ -1,6 +1,7 @@
 import errno
 import gzip
 import os
+import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,7 +10,11 @@ import pytest
 
 from helpers import write
 from w2v import OutputError, W2VWarning
+from w2v.io.inputs import open_source
 from w2v.io.outputs import at_once, committing, open_live, open_output, scratch_file
+
+NEEDS_LINKS = pytest.mark.posix("on Windows it takes a special right to make a symbolic link")
+NEEDS_MOUNTS = pytest.mark.posix("Windows mounts no single files")
 
 
 def test_a_failure_leaves_the_old_file_and_nothing_else():
@@ -36,6 +41,7 @@ def test_two_writers_do_not_mix():
     assert Path("out").read_text() == "first"
 
 
+@NEEDS_LINKS
 def test_links_and_permissions_survive():
     write("real", "old").chmod(0o600)
     Path("link").symlink_to("real")
@@ -85,10 +91,11 @@ def test_outputs_appear_when_the_outermost_job_ends():
         with at_once():
             save("checkpoint")
         save("b")
-        assert sorted(contents()) == [".a.partial", ".b.partial", "checkpoint"]
+        assert sorted(path.name for path in Path().iterdir()) == [".a.partial", ".b.partial", "checkpoint"]
     assert contents() == {"a": "new", "b": "new", "checkpoint": "new"}
 
 
+@NEEDS_LINKS
 def test_an_inner_job_is_checked_against_the_outer_one():
     with zipfile.ZipFile("in.zip", "w") as archive:
         archive.writestr("text", "a b")
@@ -101,6 +108,7 @@ def test_an_inner_job_is_checked_against_the_outer_one():
             save("./a")
 
 
+@pytest.mark.posix("Windows has no device that is always full")
 @pytest.mark.hardware
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
 def test_a_full_disk_is_blamed_on_its_own_file_and_commits_nothing():
@@ -112,6 +120,7 @@ def test_a_full_disk_is_blamed_on_its_own_file_and_commits_nothing():
     assert contents() == {"a": "old"}
 
 
+@pytest.mark.posix("Windows has no device that is always full")
 @pytest.mark.hardware
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
 def test_a_full_log_warns_once():
@@ -121,6 +130,7 @@ def test_a_full_log_warns_once():
     assert len(caught) == 1
 
 
+@pytest.mark.posix("on Windows a reader may be refused while a file is renamed")
 @pytest.mark.parametrize("has_locks", [True, False])
 def test_the_name_always_holds_a_whole_file_under_many_writers(has_locks, monkeypatch):
     if not has_locks:
@@ -138,6 +148,7 @@ def test_the_name_always_holds_a_whole_file_under_many_writers(has_locks, monkey
     assert list(contents()) == ["out"]
 
 
+@NEEDS_MOUNTS
 @pytest.mark.parametrize("old", ["o", "a longer old file"])
 def test_a_mounted_file_is_overwritten_in_place(old, monkeypatch):
     inode = write("out", old).stat().st_ino
@@ -146,6 +157,7 @@ def test_a_mounted_file_is_overwritten_in_place(old, monkeypatch):
     assert (contents(), Path("out").stat().st_ino) == ({"out": "new"}, inode)
 
 
+@NEEDS_MOUNTS
 def test_a_mounted_file_survives_a_full_disk(monkeypatch):
     def copy_a_little(source, target):
         target.write(source.read(2))
@@ -159,6 +171,7 @@ def test_a_mounted_file_survives_a_full_disk(monkeypatch):
     assert contents() == {"out": "old"}
 
 
+@NEEDS_MOUNTS
 def test_in_a_read_only_folder_only_a_writable_file_is_written(monkeypatch):
     real_open, folder = os.open, write("locked/out", "old").resolve().parent
 
@@ -174,6 +187,61 @@ def test_in_a_read_only_folder_only_a_writable_file_is_written(monkeypatch):
     assert Path("locked/out").read_text() == "new"
     with pytest.raises(OutputError, match="Read-only"), committing(["locked/other"]):
         pytest.fail("the work began")
+
+
+def test_many_writers_leave_one_whole_file():
+    versions = [letter * 20_000 for letter in "abcd"]
+    with ThreadPoolExecutor(len(versions)) as pool:
+        list(pool.map(lambda version: save("out", version.encode()), versions * 25))
+    assert contents() in [{"out": version} for version in versions]
+
+
+def test_a_file_that_we_have_open_is_replaced():
+    with open_source(write("out", "old")) as source, committing(["out"]):
+        with at_once():
+            save("out")
+        assert (source.read(), Path("out").read_text()) == (b"old", "new")
+    assert contents() == {"out": "new"}
+
+
+def test_a_read_only_file_is_replaced_and_a_failure_leaves_nothing():
+    write("out", "old").chmod(0o444)
+    with pytest.raises(KeyboardInterrupt), open_output("out"):
+        raise KeyboardInterrupt
+    assert contents() == {"out": "old"}
+    with committing(["out"]):
+        save("out")
+    assert (contents(), Path("out").stat().st_mode & 0o222) == ({"out": "new"}, 0)
+
+
+@pytest.mark.windows("elsewhere an open file is simply replaced")
+class TestAFileThatAProgramHasOpen:
+    def test_is_refused_before_the_work(self, monkeypatch):
+        monkeypatch.setattr("w2v.io.system.PATIENCE_SECONDS", 0.05)
+        refused = pytest.raises(OutputError, match="out: a program has it open")
+        with write("out", "old").open(), refused, committing(["out"]):
+            pytest.fail("the work began")
+        assert contents() == {"out": "old"}
+
+    def test_is_waited_for(self):
+        threading.Timer(0.2, write("out", "old").open().close).start()
+        save("out")
+        assert contents() == {"out": "new"}
+
+    def test_does_not_cost_the_finished_work(self, monkeypatch):
+        monkeypatch.setattr("w2v.io.system.PATIENCE_SECONDS", 0.05)
+        write("out-new.txt", "earlier")
+        with write("out.txt", "old").open(), pytest.raises(OutputError, match=r"new file is .*out-new1\.txt"):
+            save("out.txt")
+        assert contents() == {"out.txt": "old", "out-new.txt": "earlier", "out-new1.txt": "new"}
+
+
+@pytest.mark.windows("elsewhere these are ordinary names")
+@pytest.mark.parametrize("name", ["run-12:30.bin", "what?.bin"])
+def test_a_name_that_windows_forbids_is_refused_before_the_work(name):
+    with pytest.raises(OutputError, match="cannot write"), committing([name]):
+        pytest.fail("the work began")
+    assert contents() == {}
 
 
 def test_the_longest_name():

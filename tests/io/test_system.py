@@ -1,8 +1,9 @@
+import re
 from pathlib import Path
 
 import pytest
 
-from helpers import write
+from helpers import ROOT, write
 from w2v.io import system
 
 
@@ -31,3 +32,11 @@ def test_a_containers_limits(groups, files, cores, monkeypatch):
     monkeypatch.setattr(system, "visible_cores", lambda: 64)
     monkeypatch.setattr(system, "_cpu_quotas", system._cpu_quotas.__wrapped__)
     assert (system.usable_cores(), system.usable_memory()) == (cores, 5000)
+
+
+def test_no_other_file_asks_which_system_it_is_on():
+    asks = re.compile(r"sys\.platform|os\.name\b|fcntl|msvcrt|posix\.|os\.pread|os\.pwrite|_WIN32|__APPLE__")
+    files = [*(ROOT / "w2v").rglob("*.p[yx]*"), *(ROOT / "csrc").iterdir()]
+    sources = [file for file in files if file.suffix != ".pyc"]
+    asking = {file.name for file in sources if asks.search(file.read_text("utf-8"))}
+    assert asking == {"system.py", "win32.py", "system.h"}

@@ -8,8 +8,8 @@ from functools import partial, reduce
 from typing import IO, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from w2v.arrays import Ids as Ids
 from w2v.arrays import Mask, Numbers
 from w2v.corpus.renumber import renumber
 from w2v.corpus.scratch import read_into, write_at
@@ -20,8 +20,6 @@ from w2v.parallel import ordered_map
 from w2v.words import Words
 
 BLOCK_IDS = 1 << 18  # a megabyte, which stays in a core's cache
-
-Ids = NDArray[np.int32]
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,11 @@ _UNPACKERS = {
     "tarfile": "TarError",
 }
 _SUFFIX = re.compile(r"(?i)(\.\w+)(\.(gz|bz2|xz|zst))?$")
+# Names with a dot first, and what macOS, Windows, Office and Spark leave beside the files that they handle.
+_HIDDEN = re.compile(
+    r"\..*|__MACOSX|(?i:thumbs\.db|desktop\.ini)|~\$.*|_SUCCESS|_(common_)?metadata|_(started|committed)_.*",
+    re.DOTALL,
+)
 _NOTES = re.compile(r"(?i)(readme|licen[cs]e|copying|notice|changelog|citation)\b")
 
 
@@ -185,7 +190,7 @@ def open_source(path: PathLike, fits: Callable[[Source], bool] | None = None) ->
 
 
 def _is_hidden(name: str) -> bool:
-    return (name.startswith(".") and name != "..") or name == "__MACOSX"
+    return name != ".." and bool(_HIDDEN.fullmatch(name))
 
 
 def files_below(folder: PathLike) -> Iterator[str]:
