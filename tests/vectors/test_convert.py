@@ -186,3 +186,14 @@ def test_a_matrix_stored_by_columns_is_not_misread_when_cut_off():
     write("v.npy", Path("v.npy").read_bytes()[:-4000])
     with pytest.raises(w2v.InputError, match="cut off"):
         w2v.load("v.npy", limit=5)
+
+
+@pytest.mark.filterwarnings("ignore:.*repeats words")
+@pytest.mark.parametrize("name", ["v.bin", "v.txt", "v.npy"])
+@pytest.mark.parametrize("words", ["abcdefghijk", "abcdefghija", "abcdefghia"])
+def test_a_counted_source_needs_no_temporary_file(name, words, monkeypatch):
+    monkeypatch.setattr("w2v.vectors.formats.base.scratch_file", pytest.fail)
+    write("source", f"{len(words)} 2\n" + "".join(f"{word} {row}.5 1\n" for row, word in enumerate(words)))
+    w2v.convert("source", name)
+    expected = [[row + 0.5, 1] for row in range(len(set(words)))]
+    assert w2v.load(name).matrix.tolist() == expected

@@ -50,7 +50,7 @@ def convert(
         if size is not None:
             check_range("size", size, 1, file.size)
         if wanted is None and size is None:
-            batches, count = _streamed(file), None  # the header is no guide: a repeated word is dropped
+            batches, count = _streamed(file), None  # a repeated word is dropped
         else:
             kept, table = _all(file) if wanted is None else _chosen(file, wanted)
             batches, count = batches_of(kept, table), len(table)
@@ -60,7 +60,7 @@ def convert(
             batches = ordered_map(
                 lambda batch: Batch(batch.words, Table.of(batch.table.normalised())), batches
             )
-        write_batches(target, batches, size or file.size, count, to, dtype)
+        write_batches(target, batches, size or file.size, count, to, dtype, file.at_most)
 
 
 def _streamed(file: VectorFile) -> Iterator[Batch]:

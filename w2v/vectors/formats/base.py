@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from io import BufferedIOBase
 from itertools import chain
+from pathlib import Path
 from typing import IO, NamedTuple, Self, cast
 
 import numpy as np
@@ -14,7 +15,8 @@ import numpy as np
 from w2v.arrays import Bytes, Numbers
 from w2v.errors import InputError
 from w2v.io.inputs import BLOCK_BYTES, PathLike, Source, reading
-from w2v.io.outputs import open_output, scratch_file
+from w2v.io.outputs import COMPRESSED_SUFFIXES, open_output, scratch_file
+from w2v.io.system import is_stream
 from w2v.limits import MAX_SIZE
 from w2v.parallel import ordered_map
 from w2v.vectors.formats.scan import pack_words
@@ -118,6 +120,12 @@ class VectorOutput:
     size: int
     count: int | None  # None if it is known only at the end
     dtype: str = "float32"
+    at_most: int | None = None  # rows, if the count is not known but this is close to it
+
+    @property
+    def can_seek(self) -> bool:
+        path = Path(self.path)
+        return not (self.path == "-" or is_stream(path) or path.suffix in COMPRESSED_SUFFIXES)
 
     def word2vec_header(self, count: int) -> bytes:
         return b"%d %d\n" % (count, self.size)
@@ -125,23 +133,31 @@ class VectorOutput:
     def write_rows(
         self, encode: Callable[[Batch], bytes | memoryview], header: Callable[[int], bytes] | bytes = b""
     ) -> None:
-        """Encodes on all threads. If the header needs a count that is not known, the rows wait on disk."""
-        with ExitStack() as stack:
-            body = stream = stack.enter_context(open_output(self.path))
-            if not callable(header):
-                stream.write(header)
-            elif self.count is not None:
-                stream.write(header(self.count))
+        """Encodes on all threads. A header with a count that is not yet known is written last."""
+        blocks = ordered_map(lambda batch: (len(batch.table), encode(batch)), self.batches)
+        with open_output(self.path) as stream:
+            if not callable(header) or self.count is not None:
+                stream.write(header(self.count or 0) if callable(header) else header)
+                _write_blocks(blocks, stream)
+            elif self.at_most is not None and self.can_seek:
+                room = stream.write(header(self.at_most))
+                written = _write_blocks(blocks, stream)
+                stream.seek(0)
+                stream.write(header(written).rjust(room))  # readers skip the space if a digit is lost
             else:
-                body = stack.enter_context(scratch_file())
-            written = 0
-            for count, encoded in ordered_map(lambda batch: (len(batch.table), encode(batch)), self.batches):
-                body.write(encoded)
-                written += count
-            if callable(header) and self.count is None:
-                stream.write(header(written))
-                body.seek(0)
-                shutil.copyfileobj(body, stream, BLOCK_BYTES)
+                with scratch_file() as body:
+                    stream.write(header(_write_blocks(blocks, body)))
+                    body.seek(0)
+                    shutil.copyfileobj(body, stream, BLOCK_BYTES)
+
+
+def _write_blocks(blocks: Iterable[tuple[int, bytes | memoryview]], stream: IO[bytes]) -> int:
+    """Returns the number of rows."""
+    written = 0
+    for count, encoded in blocks:
+        stream.write(encoded)
+        written += count
+    return written
 
 
 def word_with(words: bytes | bytearray, *needles: bytes) -> bytes | None:

@@ -35,6 +35,7 @@ class VectorFile:
         content: Content = FORMATS[self.format].module.read(file)
         self.size, self.subwords = content.size, content.subwords
         self._count, self._rows = content.count, content.rows
+        self.at_most = None if content.count is None else min(content.count, limit)  # rows, if it is sound
         self.words, self.duplicates = Words(), 0
         self._skipped, self._first_skipped = 0, 0
         self.word_list = None

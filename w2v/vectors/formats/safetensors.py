@@ -10,16 +10,14 @@ import shutil
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 import numpy as np
 
 from w2v.arrays import Bytes, slices
 from w2v.errors import InputError
-from w2v.io.inputs import BLOCK_BYTES, PathLike, listed, reading
-from w2v.io.outputs import COMPRESSED_SUFFIXES, open_output, scratch_file
-from w2v.io.system import is_stream
+from w2v.io.inputs import BLOCK_BYTES, listed, reading
+from w2v.io.outputs import open_output, scratch_file
 from w2v.parallel import ordered_map
 from w2v.vectors.formats.base import (
     MAPPED_BLOCK_BYTES,
@@ -79,7 +77,7 @@ def read(file: VectorInput) -> Content:
 def write(output: VectorOutput) -> None:
     """The rows go first, as they come, so only the words and the weights are held in memory."""
     words, weights, count = bytearray(), bytearray(), 0
-    with _rewindable(output.path) as stream:
+    with _rewindable(output) as stream:
         stream.write(bytes(START))
         encoded = ordered_map(lambda batch: (batch.words, *batch.table.stored(output.dtype)), output.batches)
         for batch_words, values, scales in encoded:
@@ -161,10 +159,10 @@ def _encode_header(tensors: dict[str, Tensor]) -> bytes:
 
 
 @contextmanager
-def _rewindable(path: PathLike) -> Iterator[IO[bytes]]:
+def _rewindable(output: VectorOutput) -> Iterator[IO[bytes]]:
     """The output itself if it is a plain file, or else a temporary one that is then copied to it."""
-    with open_output(path) as stream:
-        if not (path == "-" or is_stream(Path(path)) or Path(path).suffix in COMPRESSED_SUFFIXES):
+    with open_output(output.path) as stream:
+        if output.can_seek:
             yield stream
             return
         with scratch_file() as copy:

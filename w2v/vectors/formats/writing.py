@@ -107,13 +107,15 @@ def write_batches(
     count: int | None = None,
     format: str | None = None,
     dtype: str = "float32",
+    at_most: int | None = None,
 ) -> None:
-    """Holds only a few batches at a time. A `count` of their rows spares some formats a temporary file."""
+    """Holds only a few batches at a time. Some formats need a temporary file, unless they are given the
+    `count` of the rows, or else a close bound `at_most`."""
     chosen = choose_format(path, format, dtype)
     checked = _checked(batches, count, chosen, dtype)
     with committing_vectors(path, format):
         chosen.module.write(
-            VectorOutput(path, checked, size, count if chosen.keeps_end_of_line else None, dtype)
+            VectorOutput(path, checked, size, count if chosen.keeps_end_of_line else None, dtype, at_most)
         )
 
 
