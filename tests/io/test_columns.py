@@ -146,3 +146,13 @@ def test_a_skipped_title_is_named():
 )
 def test_a_lexicon(top, layout):
     assert read_lexicon(table(top, layout)) == [[*pair, "#tag"] for pair in PAIRS]
+
+
+def test_a_cell_with_several_translations_gives_a_pair_for_each():
+    write("table", "about\tcerca de, sobre; unos\ncat\tgato\n1,000\tmil\n")
+    second = ["cerca de", "sobre", "unos"]
+    assert read_word_pairs("table") == [
+        *(("about", word) for word in second),
+        ("cat", "gato"),
+        ("1,000", "mil"),
+    ]

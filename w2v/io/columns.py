@@ -1,8 +1,9 @@
 """Reads small tables of words. `_Table` finds their titles, header and columns, for every kind of table."""
 
+import re
 import warnings
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from w2v.errors import InputError, W2VWarning
@@ -16,6 +17,7 @@ SAMPLED_ROWS = 1000  # enough to tell what a column holds
 MOST_COLUMNS = 100  # that are looked at; a line of a lexicon may have thousands of words
 MOST_TAGS = 50  # a tag set is closed and small: the Penn Treebank's has 45
 PADDING = " \xa0\u2007\u202f\u3000\u200b\ufeff"  # what pasting from a web page leaves around a cell
+BETWEEN_ALTERNATIVES = re.compile(r"(?<=\S)[,;] +(?=\S)")
 
 
 class Pair(NamedTuple):
@@ -34,8 +36,17 @@ def read_words(path: PathLike, encoding: str = "utf-8", errors: str = "strict") 
 
 
 def read_word_pairs(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> list[tuple[str, str]]:
-    """Two words from each row. Columns of ids, tags, notes and numbers are ignored."""
-    return [pair[:2] for pair in _Table(read_cells(path, encoding, errors)).pairs(rated=False)]
+    """Two words from each row. Columns of ids, tags, notes and numbers are ignored.
+
+    A cell that lists several words, as in "casa, hogar", gives a pair for each.
+    """
+    pairs: list[tuple[str, str]] = []
+    for first, second, _ in _Table(read_cells(path, encoding, errors)).pairs(rated=False):
+        if " " in first or " " in second:
+            pairs += product(BETWEEN_ALTERNATIVES.split(first), BETWEEN_ALTERNATIVES.split(second))
+        else:
+            pairs.append((first, second))
+    return pairs
 
 
 def read_rated_pairs(path: PathLike, encoding: str = "utf-8", errors: str = "strict") -> list[Pair]:
