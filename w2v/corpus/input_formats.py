@@ -23,14 +23,17 @@ BY_SUFFIX = {
 _FIRST_KEY = r'\{\s*"(?:[^"\\\n]|\\.)*"\s*:'
 
 
-def input_format(source: Source, options: CorpusOptions) -> str:
+def input_format(source: Source, options: CorpusOptions, is_one_of_several: bool = False) -> str:
     """One of INPUT_FORMATS. What is neither text nor a table is refused, unless the user called it text."""
+    if options.input_format == "files":
+        _require_text(source, options, is_one_of_several)
+        return "files"
     if options.input_format == "text" or not source.head:
         return "text"
     is_parquet = re.match(PARQUET, source.head)
     format = options.input_format or ("parquet" if is_parquet else BY_SUFFIX.get(source.suffix))
     if format != "parquet":
-        require_text(source, options.encoding)
+        _require_text(source, options, is_one_of_several)
     if format in (None, "jsonl") and _is_json_lines(source, options.encoding):
         format = "jsonl"
     if format is not None:
@@ -41,6 +44,15 @@ def input_format(source: Source, options: CorpusOptions) -> str:
             f"give its format, as in {option('input_format', 'csv')}"
         )
     return format or "text"
+
+
+def _require_text(source: Source, options: CorpusOptions, is_one_of_several: bool) -> None:
+    try:
+        require_text(source, options.encoding)
+    except InputError as error:
+        if not is_one_of_several:
+            raise
+        raise InputError(f"{error}. To leave it out, give a pattern, such as 'FOLDER/**/*.txt'") from error
 
 
 def _is_json_lines(source: Source, encoding: str) -> bool:

@@ -13,7 +13,7 @@ from w2v.settings import COMMON, READING, RUNNING, Declared, computed_setting, d
 
 TABLES = "Reading tables"  # a heading in --help
 
-INPUT_FORMATS = ("text", "jsonl", "csv", "tsv", "parquet")
+INPUT_FORMATS = ("text", "files", "jsonl", "csv", "tsv", "parquet")
 ALL_CELLS = "*"  # as a field
 
 TABLE_SETTINGS = ("field", "id_field", "no_header", "group_by", "order_by", "time_format")
@@ -65,7 +65,8 @@ class CorpusOptions(TokenOptions):
     # A resumed run compares the parsed text itself, so how it was laid out is not recorded.
     input_format: str | None = setting(
         None,
-        "The format of the corpus. With text, any file is read as prose.",
+        "The format of the corpus. With text, any file is read as prose. "
+        "With files, each file is one document, named by its path.",
         choices=INPUT_FORMATS,
         group=TABLES,
         shown_default="by its suffix or content",
@@ -148,13 +149,15 @@ class CorpusOptions(TokenOptions):
             raise SettingError(f"a group is named by {option('group_by')}, so leave out {option('id_field')}")
         if ALL_CELLS in self.field and len(self.field) > 1:
             raise SettingError(f"{option('field', ALL_CELLS)} takes every cell, so name no other field")
-        if self.input_format == "text" and (given := self.table_settings()):
-            raise SettingError(f"{option(given[0])} is for tables, not for {option('input_format', 'text')}")
+        if self.input_format in ("text", "files") and (given := self.table_settings()):
+            raise SettingError(
+                f"{option(given[0])} is for tables, not for {option('input_format', self.input_format)}"
+            )
 
     @property
     def has_ids(self) -> bool:
-        """Whether a table names its documents. Otherwise they are numbered."""
-        return self.id_field is not None or self.group_by is not None
+        """Whether the documents have names. Otherwise they are numbered."""
+        return self.id_field is not None or self.group_by is not None or self.input_format == "files"
 
     def named_fields(self) -> set[str]:
         """The fields that a table must have."""

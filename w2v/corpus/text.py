@@ -1,6 +1,7 @@
 """A corpus of any kind as lines of UTF-8: tokenised in blocks, or as documents with their ids."""
 
 import os
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -18,10 +19,13 @@ from w2v.corpus.tokenise import Tokens, tokenise
 from w2v.errors import InputError, SettingError, W2VWarning, option
 from w2v.io.inputs import BLOCK_BYTES, PathLike, Source, display_name, list_files, open_sources, split_member
 from w2v.io.lines import cut_blocks, decoded_lines, encoding_hint, utf8_blocks
+from w2v.io.patterns import matching_files
 from w2v.parallel import ordered_map
 from w2v.words import END_OF_LINE, Words, line_spans
 
 Corpus = PathLike | Iterable[PathLike] | Iterable[Sequence[str]]
+
+_LINE_ENDS_AS_SPACES = bytes.maketrans(b"\r\n", b"  ")
 
 
 class Documents(NamedTuple):
@@ -43,17 +47,19 @@ class Text:
         self.name = "the corpus"
         self._paths: list[PathLike] = []
         self._sentences: Iterator[Sequence[str]] = iter(())
-        self._ids = bytearray()  # of the rows or groups read so far, one to a line
+        self._ids = bytearray()  # of the rows, groups or files read so far, one to a line
 
         items: Iterator[Any] = iter([corpus] if isinstance(corpus, str | os.PathLike) else corpus)
         first = list(islice(items, 1))
         if first and isinstance(first[0], str | os.PathLike):
             paths = [*first, *items]
-            self._paths = list_files(paths)
+            self._paths = list_files(chain.from_iterable(map(matching_files, paths)))
             if len(paths) == 1:
                 self.name = display_name(paths[0])
         elif given := options.table_settings():
             raise SettingError(f"{option(given[0])} is for tables in files, not for lists of tokens")
+        elif options.input_format == "files":
+            raise SettingError(f"{option('input_format', 'files')} is for files, not for lists of tokens")
         else:
             self._sentences = chain(first, items)
         self.files = [split_member(path)[0] for path in self._paths]  # on disk
@@ -74,7 +80,7 @@ class Text:
     def document_ids(self, count: int) -> Words:
         """The keys for the vectors of the `count` lines that `tokens` gave under `keeps_lines`.
 
-        They are the id field, the group's key, or else the line's number from 1.
+        They are the id field, the group's key, the file's path, or else the line's number from 1.
         """
         if not self.options.has_ids:
             return Words(map(str, range(1, count + 1)))
@@ -154,14 +160,18 @@ class Text:
         tables = None
         with ExitStack() as stack:
             for source in self._sources():
-                if (format := input_format(source, self.options)) == "text":
+                format = input_format(source, self.options, is_one_of_several=len(self._paths) > 1)
+                if format == "text":
                     yield from self._plain_text(source, eager)
-                    continue
-                if tables is None:
+                elif format == "files":
+                    yield from self._whole_file(source, keeps_ids)
+                else:
                     from w2v.corpus.tables.reading import TableReader  # it imports PyArrow
 
-                    tables = TableReader(self.options, self._ids.extend if keeps_ids else None, stack)
-                yield from tables.read(source, format)
+                    tables = tables or TableReader(
+                        self.options, self._ids.extend if keeps_ids else None, stack
+                    )
+                    yield from tables.read(source, format)
             if tables is not None:
                 yield from tables.finish(self.name)
 
@@ -172,6 +182,14 @@ class Text:
             yield piece
         if last != b"\n":  # also after CR, or a LF that opens the next file would pair with it
             yield b"\n"
+
+    def _whole_file(self, source: Source, keeps_id: bool) -> Iterator[bytes]:
+        """As one line. Its id is one token, as those of a table are."""
+        if keeps_id:
+            self._ids += re.sub(rb"[ \t\r\n]", b"_", os.fsencode(source.name)) + b"\n"
+        for piece in utf8_blocks(source, self.options.encoding, self.options.errors):
+            yield piece.translate(_LINE_ENDS_AS_SPACES)
+        yield b"\n"
 
 
 def _decoded(text: bytes) -> str:

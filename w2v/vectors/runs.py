@@ -1,6 +1,5 @@
 """Several runs of training on one corpus, whose differences measure the noise."""
 
-import glob
 import os
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -10,7 +9,8 @@ import numpy as np
 
 from w2v.arrays import Floats
 from w2v.errors import InputError
-from w2v.io.inputs import PathLike, display_name, split_member
+from w2v.io.inputs import PathLike, display_name
+from w2v.io.patterns import matching_files as matching_files
 from w2v.vectors.vectors import Vectors, load
 
 COMPARED_ROWS = 100  # two runs that agree on so many rows, from all over the file, are one run
@@ -23,16 +23,6 @@ class Run(NamedTuple):
 
 # Vectors, a file, a pattern such as "old-*.bin", or a list of those.
 Runs: TypeAlias = Vectors | PathLike | Iterable[Vectors | PathLike | Run]
-
-
-def matching_files(path: PathLike) -> list[PathLike]:
-    """The files that a pattern matches, sorted. A file with * or [ in its own name wins."""
-    text = os.fspath(path)
-    if glob.escape(text) == text or os.path.lexists(split_member(path)[0]):
-        return [path]
-    if not (found := sorted(glob.glob(text))):  # noqa: PTH207 (Path.glob takes no absolute pattern)
-        raise InputError(f"no file matches {text}")
-    return list(found)
 
 
 def open_runs(
