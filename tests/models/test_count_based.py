@@ -67,7 +67,7 @@ def test_glove_reports_divergence():
 
 
 def assert_same_but_for_signs(found, expected):
-    np.testing.assert_allclose(found, expected * np.sign(np.sum(found * expected, axis=0)), atol=2e-3)
+    np.testing.assert_allclose(found, expected * np.sign(np.sum(found * expected, axis=0)), atol=5e-3)
 
 
 @pytest.mark.parametrize("weighting", ["tf-idf", "log-entropy"])

@@ -19,6 +19,7 @@ def installed(monkeypatch):
     files = []
     own = [entry for entry in fontManager.ttflist if entry.fname.startswith(get_data_path())]
     monkeypatch.setattr(fontManager, "ttflist", own)
+    monkeypatch.setattr("w2v.plotting.fonts.FIRST_THAT_SHAPES", (0,))  # no warning of an old matplotlib
     monkeypatch.setattr("matplotlib.font_manager.findSystemFonts", lambda: files)
     return files
 
@@ -62,3 +63,9 @@ def test_without_one_a_single_warning_names_a_font(installed, word, font):
         w2v.plot(VECTORS, ["cat", word], "picture.png", title=word)
     [warning] = caught
     assert f"install {font}" in str(warning.message)
+
+
+def test_a_matplotlib_that_cannot_join_letters_gets_a_warning(monkeypatch):
+    monkeypatch.setattr("w2v.plotting.fonts.FIRST_THAT_SHAPES", (99,))
+    with pytest.warns(w2v.W2VWarning, match="cannot lay out Arabic"):
+        w2v.plot(VECTORS, ["cat", "مدرسة"])

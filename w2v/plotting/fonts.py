@@ -18,12 +18,16 @@ Style = Literal["normal", "italic"]
 REGULAR, BOLD = 400, 700  # the weights of fonts
 # The first word of the Unicode names of Chinese, Japanese and Korean characters.
 EAST_ASIAN = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "HANGUL", "BOPOMOFO")
+FIRST_THAT_SHAPES = (3, 11)  # the version of matplotlib
+# From Hebrew to Myanmar, and Khmer: scripts whose letters join, change places or run from right to left.
+SHAPED = re.compile("[\u0590-\u109f\u1780-\u17ff]")
 
 
 class Fonts:
     """The fonts for one picture's texts. One warning tells of characters that no font has."""
 
     def __init__(self, texts: Iterable[str]) -> None:
+        from matplotlib import __version_info__
         from matplotlib.font_manager import FontProperties
 
         self.usual = FontProperties().get_family()
@@ -31,6 +35,13 @@ class Fonts:
         self.fallbacks, missing = _fallbacks(_lacking(characters, self.usual), _region(characters))
         if missing:
             warnings.warn(_advice(min(missing)), W2VWarning, stacklevel=2)
+        if __version_info__ < FIRST_THAT_SHAPES and (found := SHAPED.search("".join(sorted(characters)))):
+            warnings.warn(
+                f"this matplotlib cannot lay out {_script(found[0]).title()}, so some labels are misspelled; "
+                "run `pip install 'matplotlib>=3.11'`",
+                W2VWarning,
+                stacklevel=2,
+            )
 
     def of(self, text: str, *, bold: bool = False, italic: bool = False) -> "FontProperties":
         """Bold and italic only where the script's font has them."""

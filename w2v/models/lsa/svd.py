@@ -1,6 +1,7 @@
 """The largest singular values of a sparse matrix, by ARPACK's Lanczos method with the products on threads."""
 
 from functools import reduce
+from inspect import signature
 from itertools import count
 
 import numpy as np
@@ -30,7 +31,13 @@ def truncated_svd(bands: list[csr_array], size: int, seed: int, progress: Progre
             return total
 
         square = LinearOperator((width, width), product, dtype=np.float32)
-        squares, axes = eigsh(square, size, tol=TOLERANCE, rng=np.random.default_rng(seed))
+        squares, axes = eigsh(square, size, tol=TOLERANCE, **_seeded(seed, width))
     axes = np.ascontiguousarray(axes[:, ::-1])
     axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(size)])  # an axis has no direction of its own
     return axes, np.sqrt(np.maximum(squares[::-1], 0))
+
+
+def _seeded(seed: int, width: int) -> dict[str, object]:
+    """Keywords that make `eigsh` repeatable. Before SciPy 1.17, only its first vector can be chosen."""
+    random = np.random.default_rng(seed)
+    return {"rng": random} if "rng" in signature(eigsh).parameters else {"v0": random.uniform(-1, 1, width)}
