@@ -61,9 +61,10 @@ def test_glove_spills_and_leaves_nothing_behind():
     assert Path("words").read_text().split()[::2] == list(w2v.load("v.bin"))
 
 
-def test_glove_reports_divergence():
+@pytest.mark.parametrize("seed", [1, 4])  # with one of them, the loss comes down again
+def test_glove_reports_divergence(seed):
     with pytest.raises(w2v.DivergedError):
-        w2v.glove(LINES, alpha=1e6)
+        w2v.glove(LINES, alpha=1e6, seed=seed, threads=1)
 
 
 def assert_same_but_for_signs(found, expected):

@@ -170,6 +170,8 @@ def test_common_words_and_stop_words_are_left_out():
     assert left_out(skip_common=0) == (set(), [])
     assert left_out(stop_words=["0_1", "absent"]) == ({"0_1"}, [])
     assert left_out(stop_words=["the"], skip_common=1) == ({"the", "of"}, ["of"])
+    assert left_out(stop_words=["The", "of,"], lowercase=True, strip_punctuation=True) == ({"the", "of"}, [])
+    assert left_out(stop_words=["the of"]) == (set(), [])
 
 
 @pytest.mark.parametrize("prior", [1e-4, 1e3])

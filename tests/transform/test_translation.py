@@ -113,6 +113,11 @@ def test_too_few_pairs():
         w2v.Translator.fit(*spaces(1), [pair[::-1] for pair in TRAIN])
 
 
+def test_a_turned_dictionary_is_refused_even_if_enough_pairs_are_left():
+    with pytest.raises(w2v.InputError, match=r"only 100 of 500 pairs .* 400 would .* other way round"):
+        w2v.Translator.fit(*spaces(1), TRAIN[:100] + [pair[::-1] for pair in TRAIN[100:]])
+
+
 def test_a_map_is_refused_with_other_vectors_or_damage():
     source, target = spaces(1)
     w2v.Translator.fit(source, target, TRAIN).save("map")

@@ -1,11 +1,13 @@
-"""What the commands that embed text share."""
+"""What the commands that work on documents share."""
 
 from typing import TYPE_CHECKING
 
 import click
 
-from w2v.cli.options import setting_options
+from w2v.cli.help import grouped
+from w2v.cli.options import PATH, setting_options
 from w2v.corpus.options import PREPROCESSING, TABLE_SETTINGS, CorpusOptions
+from w2v.settings import OUTPUTS
 
 if TYPE_CHECKING:
     from w2v.transform.document_model import DocumentModel
@@ -13,6 +15,17 @@ if TYPE_CHECKING:
 
 document_options = setting_options(
     CorpusOptions, *PREPROCESSING, "encoding", "errors", "input_format", *TABLE_SETTINGS, "temp_dir"
+)
+document_outputs = grouped(
+    OUTPUTS,
+    click.option(
+        "--save-documents",
+        type=PATH,
+        help="Write a vector for each line of the text, under its id or number.",
+    ),
+    click.option(
+        "--save-model", type=PATH, help="Write the model, with which `w2v embed` reads new documents."
+    ),
 )
 
 

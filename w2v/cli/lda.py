@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from w2v.cli.base import Command
+from w2v.cli.documents import document_outputs
 from w2v.cli.help import grouped
-from w2v.cli.lsa import document_outputs
 from w2v.cli.models import output_options, save_vocab_option, vector_format
 from w2v.cli.options import (
     PATH,

@@ -5,23 +5,10 @@ from typing import Any
 import click
 
 from w2v.cli.base import Command
-from w2v.cli.help import grouped
+from w2v.cli.documents import document_outputs
 from w2v.cli.models import output_options, run_model, save_vocab_option
-from w2v.cli.options import PATH, corpus_arguments, setting_options
+from w2v.cli.options import corpus_arguments, setting_options
 from w2v.models.lsa.settings import LsaSettings
-from w2v.settings import OUTPUTS
-
-document_outputs = grouped(
-    OUTPUTS,
-    click.option(
-        "--save-documents",
-        type=PATH,
-        help="Write a vector for each line of the text, under its id or number.",
-    ),
-    click.option(
-        "--save-model", type=PATH, help="Write the model, with which `w2v embed` reads new documents."
-    ),
-)
 
 
 @click.command(cls=Command)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from w2v.arrays import Doubles, Mask
+from w2v.arrays import Doubles, Mask, slices
 from w2v.errors import InputError, SettingError, option
 from w2v.io.columns import Pair, read_rated_pairs, read_sentence_pairs
 from w2v.io.inputs import PathLike
@@ -81,8 +81,7 @@ def similarity(
 def _sentence_cosines(embedder: Embedder, pairs: list[Pair]) -> tuple[Doubles, Mask]:
     """Of each pair; and whether both of its sentences have a known word."""
     cosines, known = np.zeros(len(pairs)), np.zeros(len(pairs), np.bool_)
-    for start in range(0, len(pairs), BLOCK_PAIRS):
-        block = slice(start, start + BLOCK_PAIRS)
+    for block in slices(len(pairs), BLOCK_PAIRS):
         bags = embedder.bags([as_string(side) for pair in pairs[block] for side in (pair.first, pair.second)])
         rows = normalise_rows(embedder.of_bags(bags))
         cosines[block] = np.einsum("ij,ij->i", rows[0::2], rows[1::2])
@@ -98,8 +97,7 @@ def _word_cosines(vectors: Vectors, pairs: list[Pair]) -> tuple[Doubles, Mask]:
     rows = rows.reshape(-1, 2)
     terms.report_case_matches()
     cosines = np.zeros(len(rows))
-    for start in range(0, len(rows), BLOCK_PAIRS):
-        block = slice(start, start + BLOCK_PAIRS)
+    for block in slices(len(rows), BLOCK_PAIRS):
         first, second = (terms[column].normalised() for column in rows[block].T)
         cosines[block] = np.einsum("ij,ij->i", first, second)
     return cosines, rows.min(axis=1) >= 0

@@ -8,11 +8,7 @@ import numpy as np
 
 from w2v.arrays import Floats
 from w2v.corpus.ids import BLOCK_IDS, IdFile, Ids
-from w2v.io.inputs import PathLike
 from w2v.parallel import ordered_map
-from w2v.vectors.storage.table import Table
-from w2v.vectors.vectors import Vectors
-from w2v.words import Words
 
 Result = TypeVar("Result")
 
@@ -37,12 +33,10 @@ class DocumentChunks:
         return ordered_map(lambda span: function(self.ids.read(*span)), self.spans)
 
 
-def save_document_vectors(
-    names: Words, batches: Iterable[Floats], size: int, path: PathLike, format: str | None
-) -> None:
-    """The rows are in memory only once."""
-    matrix, filled = np.empty((len(names), size), np.float32), 0
+def stacked(batches: Iterable[Floats], count: int, size: int) -> Floats:
+    """The `count` rows of all the batches, which are never in memory twice."""
+    matrix, filled = np.empty((count, size), np.float32), 0
     for rows in batches:
         matrix[filled : filled + len(rows)] = rows
         filled += len(rows)
-    Vectors(names, Table.of(matrix)).save(path, format)
+    return matrix

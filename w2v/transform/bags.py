@@ -8,8 +8,7 @@ import warnings
 
 import numpy as np
 
-from w2v.arrays import Numbers
-from w2v.corpus.ids import Ids
+from w2v.arrays import Ids, Numbers
 from w2v.corpus.options import TokenOptions
 from w2v.corpus.preprocess import preprocessor
 from w2v.corpus.tokenise import tokenise

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from w2v.arrays import Floats, Numbers
+from w2v.arrays import Floats, Numbers, slices
 from w2v.io.inputs import PathLike
 from w2v.limits import check_range
 from w2v.parallel import one_blas_thread, ordered_map, thread_limit
@@ -23,7 +23,7 @@ def cluster(vectors: Vectors | PathLike, classes: int, *, threads: int | None = 
     table = loaded(vectors).table
     labels = np.arange(len(table)) % classes
     step = max(BLOCK_SCORES // classes, LEAST_BLOCK_ROWS)
-    blocks = [table[start : start + step] for start in range(0, len(table), step)]
+    blocks = [table[rows] for rows in slices(len(table), step)]
     with thread_limit(threads), one_blas_thread():
         for _ in range(ROUNDS):
             sizes = np.bincount(labels)

@@ -1,31 +1,14 @@
 """Models that infer a vector for a new document."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import Any
-
-from numpy.typing import NDArray
 
 from w2v.arrays import Floats
-from w2v.corpus.model_file import ModelFile, save_model_file
+from w2v.corpus.model_file import ModelFile
 from w2v.corpus.options import PREPROCESSING, CorpusOptions, TokenOptions
-from w2v.corpus.vocabulary import Vocabulary
 from w2v.errors import SettingError, option
-from w2v.io.inputs import PathLike
 from w2v.ragged import Ragged
 
 HEADER = "w2v_document_model"
-
-
-def save_document_model(
-    path: PathLike,
-    kind: str,
-    settings: CorpusOptions,
-    vocabulary: Vocabulary,
-    arrays: Mapping[str, NDArray[Any]],
-) -> None:
-    """`kind` is the model's package."""
-    save_model_file(path, HEADER, kind, settings, vocabulary, arrays)
 
 
 class DocumentModel(ABC):

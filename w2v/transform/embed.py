@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from w2v.arrays import Floats
+from w2v.arrays import Floats, slices
 from w2v.corpus.text import Corpus, Documents, Text
 from w2v.errors import InputError, SettingError, option
 from w2v.io.inputs import PathLike
@@ -79,8 +79,7 @@ class Embedder:
 
 def document_batches(text: Text, eager: bool = False) -> Iterator[Documents]:
     for ids, lines in text.documents(eager):
-        for start in range(0, len(lines), BATCH_LINES):
-            batch = slice(start, start + BATCH_LINES)
+        for batch in slices(len(lines), BATCH_LINES):
             yield Documents(ids[batch], lines[batch])
 
 

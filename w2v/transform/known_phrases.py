@@ -5,8 +5,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from w2v.arrays import Ids
 from w2v.corpus.tokenise import tokenise
-from w2v.phrases.joining import MOST_WORDS, Ids, Joiner, Runs
+from w2v.phrases.joining import MOST_WORDS, Joiner, Runs
 from w2v.ragged import line_lengths
 from w2v.transform.lines import encoded
 from w2v.vectors.search.lookup import Lookup, fold

@@ -1,4 +1,3 @@
-from w2v.arrays import Numbers
-from w2v.corpus.ids import Ids
+from w2v.arrays import Ids, Numbers
 
 def known_words(ids: Ids, numbers: Numbers, lines: int) -> tuple[Numbers, Numbers, int]: ...

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from w2v.arrays import Numbers
-from w2v.corpus.ids import Ids
+from w2v.arrays import Ids, Numbers
 from w2v.corpus.preprocess import normaliser
 from w2v.corpus.tokenise import tokenise
 from w2v.ragged import Ragged

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from w2v.arrays import Floats, Numbers
+from w2v.arrays import Floats, Numbers, slices
 from w2v.errors import InputError
 from w2v.evaluate.bias.axis import find_axis
 from w2v.evaluate.bias.words import SharedTerms, WordList, distinct_words
@@ -58,8 +58,8 @@ def debias(
         matrix = vectors.table.values()
         along = matrix @ direction
         along[kept] = 0
-        for start in range(0, len(matrix), BLOCK_ROWS):
-            matrix[start : start + BLOCK_ROWS] -= np.outer(along[start : start + BLOCK_ROWS], direction)
+        for block in slices(len(matrix), BLOCK_ROWS):
+            matrix[block] -= np.outer(along[block], direction)
         result = Vectors(vectors.words, Table.of(matrix), counts=vectors.counts)
 
         changed = np.setdiff1d(vectors.candidates()[:COMMON_WORDS], kept)

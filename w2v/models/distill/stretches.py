@@ -107,11 +107,9 @@ class Reservoir:
     def offer(self, starts: Numbers, lengths: Numbers, weights: Doubles) -> None:
         wanted = weights > 0
         keys = np.append(self.keys, self.random.exponential(1 / weights[wanted]))
-        kept = (
-            np.sort(np.argpartition(keys, self.count)[: self.count])
-            if len(keys) > self.count
-            else slice(None)
-        )
+        kept = np.arange(len(keys))
+        if len(keys) > self.count:
+            kept = np.sort(np.argpartition(keys, self.count)[: self.count])
         self.keys = keys[kept]
         self.starts = np.append(self.starts, starts[wanted])[kept]
         self.lengths = np.append(self.lengths, lengths[wanted])[kept]

@@ -13,16 +13,16 @@ from w2v.errors import InputError, SettingError, option
 from w2v.events import Counted, Progress, ignore
 from w2v.extras import require_extra
 from w2v.io.inputs import PathLike
-from w2v.io.outputs import committing, scratch_file
+from w2v.io.outputs import scratch_file
 from w2v.models.distill.methods import Material, default_layers, word_vectors
 from w2v.models.distill.settings import DistillSettings
 from w2v.models.distill.stretches import ParsedText, Parts
 from w2v.models.distill.uses import find_uses, keys_of, use_vectors
 from w2v.models.distill.vocabulary import Wanted
+from w2v.models.outputs import Outputs
 from w2v.parallel import thread_limit
 from w2v.ragged import Ragged
 from w2v.settings import build
-from w2v.vectors.formats.writing import check_words, output_files
 from w2v.vectors.pca import PCA
 from w2v.vectors.storage.table import Table
 from w2v.vectors.vectors import Vectors
@@ -55,9 +55,10 @@ def distill(
     for module in ("torch", "transformers"):
         require_extra(module, "neural", "distilling")
     text = None if corpus is None else Parts(corpus, settings)
+    outputs = Outputs(words=output, format=format)
     with (
         thread_limit(settings.threads),
-        committing(output_files(output, format), text.files if text else ()),
+        outputs.committing(text.files if text else ()),
         scratch_file(settings.temp_dir) as file,
     ):
         encoder, method = _load(os.fspath(model), settings, text is not None, progress)
@@ -65,14 +66,15 @@ def distill(
         if parsed and settings.each_use is not None:
             uses = find_uses(parsed, settings.each_use, settings.max_stretches, settings.seed)
             keys, counts = keys_of(uses, parsed.found.words), None
-            check_words(output, format, keys)
+            outputs.check_words(keys)
             progress(Counted(int(parsed.found.counts[1:].sum()), len(keys), 1, len(keys)))
             matrix = use_vectors(encoder, uses, parsed.found.words)
         else:
             found = parsed.found if parsed else Vocabulary(Words(["\n"]), np.zeros(1, np.int64))
             wanted = Wanted.choose(found, settings).readable_by(encoder)
-            keys, counts = wanted.keys, wanted.known.counts[wanted.numbers] if parsed else None
-            check_words(output, format, keys)
+            keys = wanted.keys
+            counts = wanted.known.counts[wanted.numbers] if parsed else None
+            outputs.check_words(keys)
             if text:
                 text.check_encoding(keys)
                 progress(wanted.summary())

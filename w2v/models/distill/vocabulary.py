@@ -32,10 +32,8 @@ class Wanted(NamedTuple):
                 raise InputError(f"no word occurs {settings.min_count} times; lower {option('min_count')}")
             keys = keys.take(np.arange(1, len(keys)))
             return cls(keys, found.words.find_all(keys).astype(np.int64), found)
-        keys, lookup = (
-            Words(as_phrase(word.replace("\t", " ")) for word in settings.words),
-            Lookup(found.words),
-        )
+        keys = Words(as_phrase(word.replace("\t", " ")) for word in settings.words)
+        lookup = Lookup(found.words)
         numbers = np.array([lookup.find_restricting(key) for key in keys])
         absent = keys.take(np.flatnonzero(numbers < 0))
         known = found.plus(Vocabulary(absent, np.zeros(len(absent), np.int64)))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from w2v import kernel
-from w2v.arrays import Floats, Numbers
+from w2v.arrays import Floats, Numbers, slices
 from w2v.corpus.ids import IdFile
 from w2v.corpus.prepare import Prepared
 from w2v.corpus.text import Corpus, Text
@@ -18,17 +18,15 @@ from w2v.engine.schedule import Schedule
 from w2v.errors import InputError
 from w2v.events import Progress, ignore
 from w2v.io.inputs import PathLike
-from w2v.io.outputs import committing
-from w2v.models.count_based import read_text
 from w2v.models.doc2vec.network import Network
 from w2v.models.doc2vec.settings import Doc2vecSettings
 from w2v.models.doc2vec.worker import DocumentWorker
+from w2v.models.outputs import Outputs, without_line_end
+from w2v.models.reading import read_text
 from w2v.parallel import thread_limit
 from w2v.settings import build
-from w2v.transform.document_model import save_document_model
 from w2v.transform.pooling import remove_direction
-from w2v.vectors.formats.writing import check_not_terminal, check_words, output_files
-from w2v.vectors.storage.table import Table, normalise_rows
+from w2v.vectors.storage.table import normalise_rows
 from w2v.vectors.vectors import Vectors
 
 # A small corpus learns too little at the usual rate. On newsgroup posts 0.025 was best for 2.4M tokens, and
@@ -55,10 +53,8 @@ def doc2vec(
     settings = build(Doc2vecSettings, options)
     kernel.name()
     text = Text(corpus, settings, keeps_lines=True)
-    if save_model is not None:
-        check_not_terminal(save_model)
-    outputs = [*output_files(output, format), save_model, save_vocab]
-    with thread_limit(settings.threads), committing(outputs, text.files):
+    outputs = Outputs(documents=output, format=format, vocabulary=save_vocab, model=save_model)
+    with thread_limit(settings.threads), outputs.committing(text.files):
         with read_text(text, settings, progress) as prepared:
             if prepared.lines < 2:
                 raise InputError(f"each line is a document, and {text.name} has only one with a kept word")
@@ -66,18 +62,13 @@ def doc2vec(
             count = prepared.ids.length - prepared.summary.kept_tokens  # the rest are line ends
             check_memory(count + 3 * len(prepared.vocabulary), settings.size)
             names = text.document_ids(count)
-            check_words(output, format, names)
+            outputs.check_documents(names)
             rows = np.zeros((count, settings.size), np.float32)
             network = _train(prepared, rows, settings, executor, progress)
-        direction = _remove_common_direction(rows)
-        documents = Vectors(names, Table.of(rows))
-        if output is not None:
-            documents.save(output, format)
-        if save_model is not None:
-            arrays = network.arrays() | {"direction": direction}
-            save_document_model(save_model, "doc2vec", settings, prepared.vocabulary, arrays)
-        if save_vocab is not None:
-            prepared.vocabulary.take(np.arange(1, len(prepared.vocabulary))).save(save_vocab)
+        arrays = network.arrays() | {"direction": _remove_common_direction(rows)}
+        documents = outputs.save_documents(names, rows)
+        outputs.save_document_model("doc2vec", settings, prepared.vocabulary, arrays)
+        outputs.save_vocabulary(without_line_end(prepared.vocabulary))
         return documents
 
 
@@ -111,9 +102,8 @@ def _train(
 def _remove_common_direction(rows: Floats) -> Floats:
     """Every document learns that most words are not in it, which would make all of them look alike."""
     direction: Floats = normalise_rows(rows.mean(axis=0, dtype=np.float64)[None])[0]
-    step = BLOCK_VALUES // rows.shape[1] + 1
-    for start in range(0, len(rows), step):
-        remove_direction(rows[start : start + step], direction)
+    for block in slices(len(rows), BLOCK_VALUES // rows.shape[1]):
+        remove_direction(rows[block], direction)
     return direction
 
 

@@ -18,16 +18,19 @@ from w2v.engine.schedule import Schedule
 from w2v.errors import DivergedError, option
 from w2v.events import Progress, ignore
 from w2v.io.inputs import PathLike
-from w2v.io.outputs import committing, scratch_file
-from w2v.models.count_based import read_text, save_rows
+from w2v.io.outputs import scratch_file
 from w2v.models.glove.settings import GloveSettings
 from w2v.models.glove.worker import GloveWorker
+from w2v.models.outputs import Outputs
+from w2v.models.reading import read_text
 from w2v.parallel import thread_limit
 from w2v.settings import build
-from w2v.vectors.formats.writing import check_words, output_files
 from w2v.vectors.vectors import Vectors
 
 WEIGHT_POWER = 0.75  # the paper's
+# In units of the limit on the last epoch's loss. Runs that reached 12 still ended with sound vectors.
+# Those that ended with runaway values had passed 100, even where their loss came down again.
+WORST_EPOCH = 25
 CELL_BYTES = 16  # w2v_cell
 
 
@@ -45,22 +48,22 @@ def glove(
     settings = build(GloveSettings, options)
     kernel.name()
     text = Text(corpus, settings)
-    outputs = [*output_files(output, format), save_vocab]
+    outputs = Outputs(words=output, format=format, vocabulary=save_vocab)
     with (
         thread_limit(settings.threads),
-        committing(outputs, text.files),
+        outputs.committing(text.files),
         scratch_file(settings.temp_dir) as cells,
     ):
         with read_text(text, settings, progress) as prepared:
             count, size = len(prepared.vocabulary), settings.size
-            check_words(output, format, prepared.vocabulary.words)
+            outputs.check_words(prepared.vocabulary.words)
             check_memory(3 * count, size)
             untrained_loss = _write_cells(prepared, cells, settings, progress)
         rows = zero_rows(2 * count, size + kernel.ROW_ALIGNMENT)  # the extra line holds the bias
         randomise(rows, size, settings.seed)
         words, contexts = rows[:count], rows[count:]
         _fit(cells, words, contexts, untrained_loss, settings, executor, progress)
-        return save_rows(prepared, words[:, :size] + contexts[:, :size], output, format, save_vocab)
+        return outputs.save_trained_words(prepared, words[:, :size] + contexts[:, :size])
 
 
 def _write_cells(corpus: Prepared, file: IO[bytes], settings: GloveSettings, progress: Progress) -> float:
@@ -99,7 +102,7 @@ def _fit(
         return GloveWorker(cells, length, schedule.chunk_length, words, contexts, settings.size)
 
     end = run_epochs(executor(make_worker, schedule, settings.threads), progress)
-    # AdaGrad keeps even runaway values finite. Only the end is judged, as stretches differ widely in loss.
-    loss = end.history[-1].loss
-    if not loss < 2 * untrained_loss / length + 0.01:
-        raise DivergedError(f"training diverged: the loss ended at {loss:.3g}; lower {option('alpha')}")
+    # AdaGrad keeps even runaway values finite. Stretches differ widely in loss, so epochs are judged.
+    losses, limit = [epoch.loss for epoch in end.history], 2 * untrained_loss / length + 0.01
+    if not (losses[-1] < limit and max(losses) < WORST_EPOCH * limit):
+        raise DivergedError(f"training diverged: the loss reached {max(losses):.3g}; lower {option('alpha')}")

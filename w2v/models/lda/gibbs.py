@@ -6,6 +6,7 @@ at most a round ago. The engine's replicas would not do: they merge gradients, a
 """
 
 import math
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import IO, Any
 
@@ -31,6 +32,8 @@ BETA_STEPS = 5  # of the fixed-point update each time
 BETA_EVERY = 10  # sweeps; fitting it reads the whole table of counts
 AVERAGED_SHARE = 0.25  # of the sweeps, at the end. Their mean foretells new text better than any one of them
 AVERAGED_EVERY = 5  # sweeps; successive ones are nearly equal
+
+Sampled = tuple[NDArray[Any], Doubles, float]  # a chunk's moves, and its two sums for the alphas
 
 
 class GibbsSampler:
@@ -88,7 +91,7 @@ class GibbsSampler:
         self.word_counts[0] = 0  # the line end
         self.totals[:] = self.word_counts.sum(axis=0)[: self.settings.topics]
 
-    def _sweep(self, sweep: int, map_chunks: Any, progress: Progress) -> None:
+    def _sweep(self, sweep: int, map_chunks: Callable[..., Iterator[Sampled]], progress: Progress) -> None:
         topic_sums, length_sum = np.zeros(self.settings.topics), 0.0
         alphas = padded(self.alphas.astype(np.float32))
         rounds = np.array_split(self._random.permutation(len(self.spans)), self.rounds)
@@ -109,7 +112,7 @@ class GibbsSampler:
 
     def _sample(
         self, inverse_totals: NDArray[np.float32], alphas: NDArray[np.float32], chunk: int, seed: int
-    ) -> tuple[NDArray[Any], Doubles, float]:
+    ) -> Sampled:
         start, stop = self.spans[chunk]
         words, topics = self.words.read(start, stop), self.topics.read(start, stop)
         result = sample(words, topics, self.word_counts, inverse_totals, alphas, self.beta, seed)

@@ -37,4 +37,9 @@ class LdaSettings(LearningOptions):
         group=VOCABULARY,
         shown_default="100, or 1% of a smaller vocabulary; 0 with --stop-words",
     )
-    stop_words: Collection[str] = setting((), "Words to leave out.", group=VOCABULARY, recorded=False)
+    stop_words: Collection[str] = setting(
+        (),
+        "Words to leave out, which are lower-cased and split as the text is.",
+        group=VOCABULARY,
+        recorded=False,
+    )

@@ -4,45 +4,36 @@ import math
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 import numpy as np
 
-from w2v.arrays import Doubles, Floats, Numbers
+from w2v.arrays import Doubles, Floats
 from w2v.corpus.ids import Ids, parse, restrict
 from w2v.corpus.prepare import Prepared
 from w2v.corpus.text import Corpus, Text
-from w2v.corpus.vocabulary import Vocabulary
 from w2v.errors import InputError, option
 from w2v.events import Progress, Working, ignore
 from w2v.io.inputs import PathLike
-from w2v.io.outputs import committing, scratch_file
+from w2v.io.outputs import scratch_file
 from w2v.limits import check_range
-from w2v.models.count_based import read_text
-from w2v.models.document_chunks import DocumentChunks, save_document_vectors
+from w2v.models.document_chunks import DocumentChunks, stacked
 from w2v.models.lda.documents import log_likelihood
 from w2v.models.lda.gibbs import GibbsSampler
 from w2v.models.lda.inference import TopicMixer, as_vectors
-from w2v.models.lda.scores import COHERENCE_WORDS, coherences, held_out_perplexity
+from w2v.models.lda.left_out import LeftOut
+from w2v.models.lda.scores import held_out_perplexity
 from w2v.models.lda.settings import LdaSettings
+from w2v.models.lda.topics import Topic, describe
+from w2v.models.outputs import Outputs, without_line_end
+from w2v.models.reading import read_text
 from w2v.parallel import thread_limit, usable_memory
 from w2v.settings import build
-from w2v.transform.document_model import save_document_model
-from w2v.vectors.formats.writing import check_not_terminal, check_words, output_files
 from w2v.vectors.storage.table import Table
 from w2v.vectors.vectors import Vectors
-from w2v.words import Words
 
-USUAL_SKIPPED = 100  # of the commonest words: in English prose they are half the text, and have no subject
-MOST_SKIPPED_SHARE = 0.01  # of the vocabulary
 MOST_COUNT = 2**31 - 1  # of one word
 TABLE_COPIES = 8  # of words by topics, in float32s, when the counts become probabilities
-
-
-class Topic(NamedTuple):
-    words: dict[str, float]  # the likeliest, with p(word | topic)
-    share: float  # of the text's tokens
-    coherence: float  # from -1 to 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,25 +76,24 @@ def lda(
     check_range("top", top, 1)
     text = Text(corpus, settings, keeps_lines=True)
     test_text = None if test is None else Text(test, settings, keeps_lines=True)
-    if save_model is not None:
-        check_not_terminal(save_model)
-    outputs = [*output_files(output, format), *output_files(save_documents, format), save_model, save_vocab]
+    outputs = Outputs(
+        words=output, documents=save_documents, format=format, vocabulary=save_vocab, model=save_model
+    )
     inputs = [*text.files, *(test_text.files if test_text else ())]
-    with thread_limit(settings.threads), committing(outputs, inputs), ExitStack() as stack:
-        left_out = _LeftOut(settings)
+    with thread_limit(settings.threads), outputs.committing(inputs), ExitStack() as stack:
+        left_out = LeftOut(settings)
         prepared = stack.enter_context(read_text(text, settings, progress, left_out))
         _check_corpus(prepared, settings)
-        vocabulary = prepared.vocabulary.take(np.arange(1, len(prepared.vocabulary)))
-        check_words(output, format, vocabulary.words)
+        vocabulary = without_line_end(prepared.vocabulary)
+        outputs.check_words(vocabulary.words)
         chunks, test_chunks = DocumentChunks(prepared.ids), None
         if save_documents is not None:
             names = text.document_ids(chunks.documents)
-            check_words(save_documents, format, names)
+            outputs.check_documents(names)
             _check_memory(chunks.documents, settings, "the documents' vectors")
         if test_text is not None:
-            test_chunks = _read_test(
-                test_text, stack.enter_context(scratch_file(settings.temp_dir)), prepared
-            )
+            test_file = stack.enter_context(scratch_file(settings.temp_dir))
+            test_chunks = _read_test(test_text, test_file, prepared)
 
         with scratch_file(settings.temp_dir) as topic_file:
             sampler = GibbsSampler(prepared, settings, topic_file)
@@ -112,46 +102,16 @@ def lda(
         if save_documents is None:
             documents.score()
         else:
-            save_document_vectors(names, documents.vectors(), settings.topics, save_documents, format)
-        word_vectors = Vectors(
-            vocabulary.words, _topic_shares(counts, sampler.beta), counts=vocabulary.counts
-        )
-        if output is not None:
-            word_vectors.save(output, format)
-        if save_model is not None:
-            save_document_model(save_model, "lda", settings, prepared.vocabulary, mixer.arrays())
-        if save_vocab is not None:
-            vocabulary.save(save_vocab)
+            outputs.save_documents(names, stacked(documents.vectors(), len(names), settings.topics))
+        word_vectors = outputs.save_words(vocabulary, _topic_shares(counts, sampler.beta))
+        outputs.save_document_model("lda", settings, prepared.vocabulary, mixer.arrays())
         return Topics(
-            _describe(mixer, counts, top, prepared, chunks),
+            describe(mixer, counts, top, prepared, chunks),
             word_vectors,
             left_out.commonest,
             math.exp(-documents.log_likelihood / prepared.summary.kept_tokens),
             None if test_chunks is None else held_out_perplexity(mixer, test_chunks),
         )
-
-
-class _LeftOut:
-    """Picks the stop words and the commonest of the rest, and remembers the latter."""
-
-    def __init__(self, settings: LdaSettings) -> None:
-        self.settings = settings
-        self.commonest: list[str] = []
-
-    def __call__(self, found: Vocabulary) -> Words:
-        settings, frequent = self.settings, found.most_frequent(self.settings.min_count)
-        stop_words = Words(filter(None, settings.stop_words))
-        others = 1 + np.flatnonzero(stop_words.find_all(frequent.words)[1:] < 0)
-        count = settings.skip_common
-        if count is None:
-            count = 0 if stop_words else min(USUAL_SKIPPED, int(MOST_SKIPPED_SHARE * len(others)))
-        if len(frequent) > 1 and count >= len(others):
-            raise InputError(
-                f"none of the {len(frequent) - 1:,} frequent words would be left; lower "
-                f"{option('skip_common')} or {option('min_count')}, or list fewer {option('stop_words')}"
-            )
-        self.commonest = frequent.words.take(others[:count])[:]
-        return Words([*stop_words, *self.commonest])
 
 
 class _TrainingDocuments:
@@ -213,26 +173,3 @@ def _topic_shares(counts: Doubles, beta: float) -> Table:
     weights = counts[1:].astype(np.float32) + np.float32(beta)
     weights /= weights.sum(axis=1, keepdims=True)
     return Table.of(weights)
-
-
-def _describe(
-    mixer: TopicMixer, counts: Doubles, top: int, corpus: Prepared, chunks: DocumentChunks
-) -> list[Topic]:
-    words, totals = corpus.vocabulary.words, counts.sum(axis=0)
-    top_words = np.array([1 + _largest(column, max(top, COHERENCE_WORDS)) for column in counts[1:].T])
-    scores = coherences(top_words, chunks, len(words), corpus.lines)
-    return [
-        Topic(
-            {words[word]: float(mixer.probabilities[word, topic]) for word in top_words[topic, :top]},
-            float(totals[topic] / totals.sum()),
-            float(scores[topic]),
-        )
-        for topic in range(mixer.size)
-    ]
-
-
-def _largest(values: Doubles, count: int) -> Numbers:
-    """Their places, largest first. Ties keep their order."""
-    count = min(count, len(values))
-    places = np.flatnonzero(values >= np.partition(values, -count)[-count])
-    return places[np.argsort(-values[places], kind="stable")[:count]]

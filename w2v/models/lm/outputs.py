@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.random import Generator
 
-from w2v.arrays import Doubles, Floats, Numbers
+from w2v.arrays import Doubles, Floats, Numbers, slices
 from w2v.models.lm.dense import RowGradient, add_rows, hinge_loss, logistic_loss, pair_scores
 from w2v.models.loss_tables import huffman_paths
 from w2v.models.nce import nce_offsets
@@ -77,9 +77,8 @@ class Softmax(Output):
     def train(
         self, hidden: Floats, targets: Numbers, gradient: RowGradient, random: Generator
     ) -> tuple[float, Floats]:
-        loss, errors, step = 0.0, np.empty_like(hidden), BLOCK_SCORES // len(self.rows) + 1
-        for start in range(0, len(hidden), step):
-            block = slice(start, start + step)
+        loss, errors = 0.0, np.empty_like(hidden)
+        for block in slices(len(hidden), BLOCK_SCORES // len(self.rows) + 1):
             scores, at_targets = self._scores(hidden[block]), (np.arange(len(hidden[block])), targets[block])
             chosen = scores[at_targets]
             peaks, totals = _exponentiate(scores)
@@ -104,8 +103,8 @@ class Softmax(Output):
 
     def _log_normalisers(self, hidden: Floats) -> Doubles:
         result = np.full(len(hidden), -np.inf)
-        for start in range(0, len(self.rows), TILE_WORDS):
-            peaks, totals = _exponentiate(self._scores(hidden, slice(start, start + TILE_WORDS)))
+        for tile in slices(len(self.rows), TILE_WORDS):
+            peaks, totals = _exponentiate(self._scores(hidden, tile))
             np.logaddexp(result, peaks + np.log(totals, dtype=np.float64), out=result)
         return result
 

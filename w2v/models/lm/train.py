@@ -17,15 +17,15 @@ from w2v.engine.saving import Saver, open_for_resuming
 from w2v.errors import DivergedError, InputError, SettingError, option
 from w2v.events import Progress, ignore
 from w2v.io.inputs import PathLike
-from w2v.io.outputs import committing, scratch_file
+from w2v.io.outputs import scratch_file
 from w2v.models.lm.model import UNKNOWN, LanguageModel
 from w2v.models.lm.settings import LmRunOptions, LmSettings
 from w2v.models.lm.validation import Validation, read_held_out
 from w2v.models.lm.weights import Optimiser, first_weights
 from w2v.models.lm.worker import SharedLayers, StreamSchedule
+from w2v.models.outputs import Outputs
 from w2v.parallel import one_blas_thread, thread_limit
 from w2v.settings import split
-from w2v.vectors.formats.writing import check_not_terminal, check_words, output_files
 from w2v.vectors.storage.table import Table
 from w2v.vectors.vectors import Vectors
 from w2v.words import END_OF_LINE, Words
@@ -54,14 +54,14 @@ def lm(
     if resumed := open_for_resuming(run.checkpoint, run.resume):
         resumed.check_model(MODEL_NAME)
         resumed.check_settings(settings)
-    if run.save_model is not None:
-        check_not_terminal(run.save_model)
     text = Text(corpus, settings)
     valid = None if run.valid is None else Text(run.valid, settings, keeps_lines=True)
-    outputs = [*output_files(output, format), save_vocab, run.save_model, run.checkpoint]
+    outputs = Outputs(
+        words=output, format=format, vocabulary=save_vocab, model=run.save_model, checkpoint=run.checkpoint
+    )
     with (
         thread_limit(settings.threads),
-        committing(outputs, [*text.files, *(valid.files if valid else ())]),
+        outputs.committing([*text.files, *(valid.files if valid else ())]),
         scratch_file(settings.temp_dir) as file,
     ):
         held_out = read_held_out(valid) if valid else []
@@ -71,17 +71,12 @@ def lm(
         vocabulary = replace(
             prepared.vocabulary, counts=np.append(prepared.lines, prepared.counts[1:]).clip(1)
         )
-        check_words(output, format, vocabulary.words)
+        outputs.check_words(vocabulary.words)
         model = LanguageModel(settings, vocabulary, first_weights(settings, len(vocabulary)))
         _learn(model, prepared, text.name, held_out, run, resumed, progress)
 
         rows = np.append(0, np.flatnonzero(prepared.counts))
-        seen = vocabulary.take(rows)
-        vectors = Vectors(seen.words, Table.of(model.weights["embeddings"])[rows], counts=seen.counts)
-        if output is not None:
-            vectors.save(output, format)
-        if save_vocab is not None:
-            seen.save(save_vocab)
+        vectors = outputs.save_words(vocabulary.take(rows), Table.of(model.weights["embeddings"])[rows])
         if run.save_model is not None:
             model.save(run.save_model)
         return vectors

@@ -16,7 +16,7 @@ GREATEST_WEIGHT = 50  # above log(documents) for any corpus
 
 
 @dataclass(frozen=True)
-class Projection:
+class FoldingIn:
     """Both arrays have a row for each word, and an unused one for the line end."""
 
     weighting: str
@@ -43,9 +43,7 @@ class Inference(DocumentModel):
         weights, axes = file.array("weights", (words,)), file.array("axes", (words, settings.size))
         if weights.min() < 0 or weights.max() > GREATEST_WEIGHT:
             raise file.damaged("it holds an impossible weight")
-        self._project = Projection(
-            settings.weighting, np.pad(weights, (1, 0)), np.pad(axes, ((1, 0), (0, 0)))
-        )
+        self._fold_in = FoldingIn(settings.weighting, np.pad(weights, (1, 0)), np.pad(axes, ((1, 0), (0, 0))))
 
     def infer(self, bags: Ragged) -> Floats:
-        return self._project(bags.as_lines())
+        return self._fold_in(bags.as_lines())

@@ -1,20 +1,21 @@
 """Rotates all runs of both sides into one space."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from w2v.arrays import Floats, Numbers, Selection
+from w2v.arrays import Floats, Numbers, Selection, slices
 from w2v.errors import InputError, W2VWarning
 from w2v.parallel import one_blas_thread, ordered_map
-from w2v.transform.translation.mapping import BLOCK_ROWS, Mapped, rotation
+from w2v.transform.translation.mapping import rotation
 from w2v.vectors.runs import Run
 from w2v.vectors.storage.table import Table
 from w2v.vectors.vectors import Vectors
 from w2v.words import Words
 
+BLOCK_WORDS = 1024  # rotated at a time: 4 MB for ten runs of size 100
 ANCHORS = 5000  # the most frequent shared words, whose vectors are the most reliable
 ROUNDS = 3  # after which the order of the runs changes a score by less than 0.001
 ANCHORS_PER_DIMENSION = 2  # a rotation has size^2 / 2 free numbers, so it then takes up a quarter of theirs
@@ -26,22 +27,29 @@ class Side:
 
     runs: Sequence[Run]
     words: Words
-    maps: list[Mapped]  # of each run, with a row for each of `words`
+    tables: list[Table]  # of each run, with a row for each of `words`
+    rotations: list[Floats]  # of each run, into the shared space
 
     def normalised(self, rows: Selection) -> Floats:
         """[word, run, dimension]"""
-        return np.stack([each[rows].normalised() for each in self.maps], axis=1)
+        return np.stack(list(self._rotated(rows)), axis=1)
 
     def mean(self) -> Vectors:
-        matrix = np.empty((len(self.words), self.maps[0].size), np.float32)
+        matrix = np.zeros((len(self.words), self.rotations[0].shape[1]), np.float32)
 
-        def fill(start: int) -> None:
-            rows = slice(start, start + BLOCK_ROWS)
-            matrix[rows] = sum(each[rows].normalised() for each in self.maps) / len(self.maps)
+        def fill(rows: slice) -> None:
+            for run in self._rotated(rows):
+                matrix[rows] += run
+            matrix[rows] /= len(self.runs)
 
         with one_blas_thread():
-            list(ordered_map(fill, range(0, len(matrix), BLOCK_ROWS)))
+            list(ordered_map(fill, slices(len(matrix), BLOCK_WORDS)))
         return Vectors(self.words, Table.of(matrix))
+
+    def _rotated(self, rows: Selection) -> Iterator[Floats]:
+        """Each run's unit vectors, which a rotation leaves so."""
+        for table, matrix in zip(self.tables, self.rotations, strict=True):
+            yield table[rows].normalised() @ matrix
 
 
 def align(first: Sequence[Run], second: Sequence[Run]) -> tuple[Side, Side, Numbers]:
@@ -57,11 +65,9 @@ def align(first: Sequence[Run], second: Sequence[Run]) -> tuple[Side, Side, Numb
     anchors_a, anchors_b = shared[:ANCHORS].T
     anchors = [table[anchors_a].normalised() for table in tables_a]
     anchors += [table[anchors_b].normalised() for table in tables_b]
-    maps = [
-        Mapped(table, np.zeros(table.size, np.float32), matrix)
-        for table, matrix in zip(tables_a + tables_b, _rotations(anchors), strict=True)
-    ]
-    return Side(first, words_a, maps[: len(first)]), Side(second, words_b, maps[len(first) :]), shared
+    rotations = _rotations(anchors)
+    side_a = Side(first, words_a, tables_a, rotations[: len(first)])
+    return side_a, Side(second, words_b, tables_b, rotations[len(first) :]), shared
 
 
 def _rotations(anchors: list[Floats]) -> list[Floats]:

@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from w2v.arrays import Doubles, Floats, Numbers
+from w2v.arrays import Doubles, Floats, Numbers, slices
 from w2v.intervals import student_t
 from w2v.parallel import one_blas_thread, ordered_map
-from w2v.transform.comparison.alignment import Side
+from w2v.transform.comparison.alignment import BLOCK_WORDS, Side
 
-BLOCK_WORDS = 1024  # measured at a time: 4 MB for ten runs of size 100
 PEERS = 1000  # words of like frequency. Their median is good to 0.5% when they scatter by a tenth
 NORMAL_MAD = 0.6745  # the median absolute deviation of the standard normal distribution
 ROUNDING = 1e-5  # cosine distances below this are float32's errors
@@ -33,8 +32,8 @@ def score(first: Side, second: Side, shared: Numbers) -> Scores:
     """`shared` has each word's row on both sides, by falling frequency."""
     has_spread = min(len(first.runs), len(second.runs)) > 1
 
-    def measure(start: int) -> Measured:
-        rows_a, rows_b = shared[start : start + BLOCK_WORDS].T
+    def measure(words: slice) -> Measured:
+        rows_a, rows_b = shared[words].T
         a, b = first.normalised(rows_a), second.normalised(rows_b)
         across = _distances(a, b)
         between = across.mean(axis=(1, 2))
@@ -44,7 +43,7 @@ def score(first: Side, second: Side, shared: Numbers) -> Scores:
         return Measured(between, np.maximum((_within(a) + _within(b)) / 2, ROUNDING), variance)
 
     with one_blas_thread():
-        blocks = list(ordered_map(measure, range(0, len(shared), BLOCK_WORDS)))
+        blocks = list(ordered_map(measure, slices(len(shared), BLOCK_WORDS)))
     between, within, variance = (np.concatenate(each, dtype=np.float64) for each in zip(*blocks, strict=True))
 
     # Even an unchanged word lies farther from the other side than from its own, since a side's runs share

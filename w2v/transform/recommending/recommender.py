@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from w2v.arrays import Floats, Mask, Numbers
+from w2v.arrays import Floats, Mask, Numbers, slices
 from w2v.errors import InputError
 from w2v.io.inputs import PathLike
 from w2v.parallel import thread_limit
@@ -57,9 +57,7 @@ class Recommender:
 
     def parts(self, histories: Histories) -> Iterator[tuple[slice, Histories]]:
         """Cuts a batch, so that the answers take bounded memory however large `top` is."""
-        step = max(BATCH_ANSWERS // self.top, 1)
-        for first in range(0, len(histories), step):
-            part = slice(first, first + step)
+        for part in slices(len(histories), BATCH_ANSWERS // self.top):
             yield part, histories.take(part)
 
     def __call__(self, histories: Histories) -> tuple[Found, Mask]:

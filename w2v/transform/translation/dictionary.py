@@ -36,15 +36,18 @@ def require_enough(
     rows: Numbers, listed: list[tuple[str, str]] | None, source: Vectors, target: Vectors
 ) -> None:
     needed, words = max(min(source.size, target.size) // 2, LEAST_WORDS), len(np.unique(rows[:, 0]))
-    if words >= needed:
-        return
     if listed is None:
-        raise InputError(f"the two files share only {words:,} words, and a map needs {needed}")
-    message = (
-        f"only {len(rows):,} of {len(listed):,} pairs have vectors on both sides; they cover "
-        f"{words:,} source words, and a map needs {needed}"
-    )
-    swapped = known_pairs(pair_rows(listed, target.terms(), source.terms()))
-    if len(swapped) > 2 * len(rows):
-        message += "; the columns seem to be the other way round"
-    raise InputError(message)
+        if words < needed:
+            raise InputError(f"the two files share only {words:,} words, and a map needs {needed}")
+        return
+    message = f"only {len(rows):,} of {len(listed):,} pairs have vectors on both sides"
+    # Names and borrowed words are in both languages, so even a turned dictionary may leave enough for a map.
+    if 2 * len(rows) < len(listed):
+        swapped = known_pairs(pair_rows(listed, target.terms(), source.terms()))
+        if len(swapped) > 2 * len(rows):
+            raise InputError(
+                f"{message}, and {len(swapped):,} would with the columns the other way round; "
+                "swap the columns, or the two vector files"
+            )
+    if words < needed:
+        raise InputError(f"{message}; they cover {words:,} source words, and a map needs {needed}")

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from w2v.arrays import Floats, Numbers
+from w2v.arrays import Doubles, Floats, Numbers
 from w2v.transform.translation.mapping import Maps, fit_maps
-from w2v.transform.translation.reranker import Doubles, fit_weights, probabilities
+from w2v.transform.translation.reranker import fit_weights, probabilities
 from w2v.transform.translation.retrieval import PRIOR, Retriever
 
 FOLDS = 5

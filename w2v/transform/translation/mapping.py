@@ -5,8 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from w2v.arrays import Floats, Numbers, Selection
-from w2v.transform.translation.reranker import Doubles
+from w2v.arrays import Doubles, Floats, Numbers, Selection, slices
 from w2v.vectors.storage.table import Table, normalise_rows
 
 METHODS = ("whitened", "procrustes", "least-squares")
@@ -40,8 +39,8 @@ class Mapped:
     def stored(self) -> Table:
         """All the rows, mapped and normalised."""
         matrix = np.empty((len(self), self.size), np.float32)
-        for start in range(0, len(self), BLOCK_ROWS):
-            matrix[start : start + BLOCK_ROWS] = self[start : start + BLOCK_ROWS].normalised()
+        for block in slices(len(self), BLOCK_ROWS):
+            matrix[block] = self[block].normalised()
         return Table.of(matrix)
 
 

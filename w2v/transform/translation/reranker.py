@@ -1,16 +1,15 @@
 """Learns what each feature is worth: a softmax over a word's candidates and "none of these"."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Doubles = NDArray[np.float64]
+from w2v.arrays import Doubles, Mask
 
 MOST_STEPS = 30  # of Newton's method, which usually needs under ten
 LEAST_GAIN = 0.01  # in the log likelihood of all words together
 PRIOR_STRENGTH = 0.02  # a normal prior with a standard deviation of 7, a third of the score's prior weight
 
 
-def probabilities(features: Doubles, valid: NDArray[np.bool_], weights: Doubles) -> Doubles:
+def probabilities(features: Doubles, valid: Mask, weights: Doubles) -> Doubles:
     """From features[word, option, feature], the probability that each option is right."""
     logits = np.where(valid, features @ weights, -np.inf)
     odds: Doubles = np.exp(logits - logits.max(axis=1, keepdims=True))
@@ -18,9 +17,7 @@ def probabilities(features: Doubles, valid: NDArray[np.bool_], weights: Doubles)
     return odds
 
 
-def fit_weights(
-    features: Doubles, valid: NDArray[np.bool_], right: NDArray[np.bool_], prior: Doubles
-) -> Doubles:
+def fit_weights(features: Doubles, valid: Mask, right: Mask, prior: Doubles) -> Doubles:
     """Maximises the log of the total probability of each word's right options, near `prior`."""
 
     def loss(weights: Doubles) -> float:

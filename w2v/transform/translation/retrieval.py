@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from w2v.arrays import Floats, Numbers
+from w2v.arrays import Doubles, Floats, Numbers
 from w2v.transform.translation.mapping import Mapped, Maps
-from w2v.transform.translation.reranker import Doubles
 from w2v.vectors.search.edits import Spellings
 from w2v.vectors.search.exact import search
 from w2v.vectors.storage.table import Table

@@ -1,4 +1,4 @@
-"""The file of a fitted map: a NumPy .npz archive without pickles. docs/translation.md lists its parts."""
+"""The file of a fitted map: a NumPy .npz archive without pickles. docs/model-files.md lists its parts."""
 
 import zlib
 from typing import Any

@@ -1,21 +1,14 @@
-"""The first and last steps of the models that are fitted to counts: GloVe, LSA and LDA."""
+"""The first step of the models in which the line end is no word: GloVe, LSA, LDA and doc2vec."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-import numpy as np
-
-from w2v.arrays import Floats
 from w2v.corpus.prepare import Prepared, prepare
 from w2v.corpus.text import Text
 from w2v.corpus.vocabulary import Vocabulary
 from w2v.events import Progress
-from w2v.io.inputs import PathLike
 from w2v.io.outputs import scratch_file
 from w2v.models.settings import LearningOptions
-from w2v.models.untrained import rows_to_write
-from w2v.vectors.storage.table import Table
-from w2v.vectors.vectors import Vectors
 from w2v.words import END_OF_LINE, Words
 
 
@@ -40,17 +33,3 @@ def read_text(
         prepared = prepare(text, file, choose, progress)
         prepared.require_pairs()
         yield prepared
-
-
-def save_rows(
-    corpus: Prepared, matrix: Floats, output: PathLike | None, format: str | None, save_vocab: PathLike | None
-) -> Vectors:
-    """Saves the trained words' rows. The line end has no vector in these models."""
-    rows = rows_to_write(corpus.vocabulary.words, ~np.logical_or(*corpus.has_neighbour.T))[1:]
-    vocabulary = corpus.vocabulary.take(rows)
-    vectors = Vectors(vocabulary.words, Table.of(matrix[rows]), counts=vocabulary.counts)
-    if output is not None:
-        vectors.save(output, format)
-    if save_vocab is not None:
-        vocabulary.save(save_vocab)
-    return vectors
