@@ -108,6 +108,13 @@ def test_a_line_with_more_words_is_ambiguous():
         w2v.Translator.fit(*spaces(1), write("d", "s1 t1\ns2 t2 0.5\nnew york nueva york\n"))
 
 
+def test_a_cell_may_list_several_translations():
+    lines = "".join(f"{word}\t{translation}, no such; word\n" for word, translation in TRAIN)
+    with pytest.warns(w2v.W2VWarning, match="1,000 of 1,500 .* such as the target word 'no such'"):
+        translator = w2v.Translator.fit(*spaces(1), write("d", lines))
+    assert translator.translate("s600")[0].word == "t600"
+
+
 def test_too_few_pairs():
     with pytest.raises(w2v.InputError, match=r"only 0 of 500 pairs .* other way round"):
         w2v.Translator.fit(*spaces(1), [pair[::-1] for pair in TRAIN])

@@ -1,15 +1,40 @@
 """Word pairs, as rows of the two spaces."""
 
+import re
+import warnings
+
 import numpy as np
 
 from w2v.arrays import Numbers
-from w2v.errors import InputError
+from w2v.errors import InputError, W2VWarning
 from w2v.vectors.search.terms import Terms
 from w2v.vectors.vectors import Vectors
 from w2v.words import END_OF_LINE
 
 MOST_IDENTICAL = 20_000  # the vectors of rarer words would add more noise than signal
+LIST_SEPARATOR = re.compile("[,;] +")  # with the space, so that 1,000 stays whole
 LEAST_WORDS = 10  # two for each fold of the cross-validation
+
+
+def one_each(pairs: list[tuple[str, str]], target: Vectors) -> list[tuple[str, str]]:
+    """A pair for each translation, where a cell lists several, as in "casa, hogar; vivienda"."""
+    return [
+        (word, translation)
+        for word, cell in pairs
+        for translation in ([cell] if cell in target else LIST_SEPARATOR.split(cell))
+    ]
+
+
+def report_unknown(pairs: list[tuple[str, str]], rows: Numbers) -> None:
+    if len(unknown := np.flatnonzero(rows.min(axis=1) < 0)):
+        word, translation = pairs[unknown[0]]
+        side, example = ("source", word) if rows[unknown[0], 0] < 0 else ("target", translation)
+        warnings.warn(
+            f"{len(unknown):,} of {len(rows):,} dictionary pairs were skipped for unknown words, "
+            f"such as the {side} word {example[:60]!r}",
+            W2VWarning,
+            stacklevel=3,
+        )
 
 
 def pair_rows(pairs: list[tuple[str, str]], source: Terms, target: Terms) -> Numbers:

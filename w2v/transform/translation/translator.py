@@ -17,7 +17,9 @@ from w2v.transform.sources import Pairs, loaded, word_pairs
 from w2v.transform.translation.dictionary import (
     identical_pairs,
     known_pairs,
+    one_each,
     pair_rows,
+    report_unknown,
     require_enough,
 )
 from w2v.transform.translation.evaluation import Evaluation, evaluate
@@ -70,14 +72,13 @@ class Translator:
         check_choice("method", method, METHODS)
         retrieval = retrieval or ("weighed" if method == "whitened" else "csls")
         check_choice("retrieval", retrieval, RETRIEVALS)
-        listed = None if dictionary is None else word_pairs(dictionary)
         source, target = loaded(source), loaded(target)
+        listed = None if dictionary is None else one_each(word_pairs(dictionary), target)
         rows = identical_pairs(source, target) if listed is None else _reported_rows(listed, source, target)
         pairs = known_pairs(rows)
         require_enough(pairs, listed, source, target)
-        if unknown := np.count_nonzero(rows.min(axis=1) < 0):
-            message = f"{unknown:,} of {len(rows):,} dictionary pairs were skipped for unknown words"
-            warnings.warn(message, W2VWarning, stacklevel=2)
+        if listed is not None:
+            report_unknown(listed, rows)
         retriever = Retriever(source, target, retrieval, spelling)
         with thread_limit(threads):
             return cls(retriever, fit(retriever, pairs, method, refine), keeps_cosines)
@@ -146,7 +147,7 @@ class Translator:
 
     def test(self, dictionary: Pairs, *, min_confidence: float = 0, threads: int | None = None) -> Evaluation:
         """Any translation that the dictionary lists for a word counts as right."""
-        listed = word_pairs(dictionary)
+        listed = one_each(word_pairs(dictionary), self.target)
         rows = _reported_rows(listed, self.source, self.target)
         right: dict[int, set[str]] = {}
         for row, translation in known_pairs(rows).tolist():
