@@ -19,6 +19,7 @@ from w2v.errors import W2VWarning, option
 from w2v.io.columns import read_word_pairs, read_words
 from w2v.io.inputs import listed
 from w2v.io.outputs import committing
+from w2v.io.patterns import matching_files
 
 if TYPE_CHECKING:
     from w2v.evaluate.bias.removal import Debiased
@@ -104,7 +105,7 @@ def bias(*, vectors: tuple[str, ...], as_json: bool, encoding: str, errors: str,
     check_stdin(*vectors, *lists)
 
     from w2v.vectors.formats.writing import output_files
-    from w2v.vectors.runs import matching_files, open_runs
+    from w2v.vectors.runs import open_runs
 
     if options["plot"] is not None:
         from w2v.plotting.canvas import check_plot

@@ -15,6 +15,7 @@ from w2v.cli.queries import check_stdin
 from w2v.cli.quiet import note
 from w2v.errors import InputError
 from w2v.io.outputs import committing
+from w2v.io.patterns import matching_files
 
 if TYPE_CHECKING:
     from w2v.transform.comparison.compare import Change, Comparison
@@ -73,7 +74,7 @@ def compare(
     check_stdin(a, b)
 
     from w2v.transform.comparison import compare as library
-    from w2v.vectors.runs import matching_files, open_runs
+    from w2v.vectors.runs import open_runs
 
     if plot is not None:
         from w2v.plotting import canvas, drawing

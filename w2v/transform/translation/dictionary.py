@@ -1,6 +1,5 @@
 """Word pairs, as rows of the two spaces."""
 
-import re
 import warnings
 
 import numpy as np
@@ -12,17 +11,7 @@ from w2v.vectors.vectors import Vectors
 from w2v.words import END_OF_LINE
 
 MOST_IDENTICAL = 20_000  # the vectors of rarer words would add more noise than signal
-LIST_SEPARATOR = re.compile("[,;] +")  # with the space, so that 1,000 stays whole
 LEAST_WORDS = 10  # two for each fold of the cross-validation
-
-
-def one_each(pairs: list[tuple[str, str]], target: Vectors) -> list[tuple[str, str]]:
-    """A pair for each translation, where a cell lists several, as in "casa, hogar; vivienda"."""
-    return [
-        (word, translation)
-        for word, cell in pairs
-        for translation in ([cell] if cell in target else LIST_SEPARATOR.split(cell))
-    ]
 
 
 def report_unknown(pairs: list[tuple[str, str]], rows: Numbers) -> None:

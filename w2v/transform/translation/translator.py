@@ -17,7 +17,6 @@ from w2v.transform.sources import Pairs, loaded, word_pairs
 from w2v.transform.translation.dictionary import (
     identical_pairs,
     known_pairs,
-    one_each,
     pair_rows,
     report_unknown,
     require_enough,
@@ -73,7 +72,7 @@ class Translator:
         retrieval = retrieval or ("weighed" if method == "whitened" else "csls")
         check_choice("retrieval", retrieval, RETRIEVALS)
         source, target = loaded(source), loaded(target)
-        listed = None if dictionary is None else one_each(word_pairs(dictionary), target)
+        listed = None if dictionary is None else word_pairs(dictionary)
         rows = identical_pairs(source, target) if listed is None else _reported_rows(listed, source, target)
         pairs = known_pairs(rows)
         require_enough(pairs, listed, source, target)
@@ -147,7 +146,7 @@ class Translator:
 
     def test(self, dictionary: Pairs, *, min_confidence: float = 0, threads: int | None = None) -> Evaluation:
         """Any translation that the dictionary lists for a word counts as right."""
-        listed = one_each(word_pairs(dictionary), self.target)
+        listed = word_pairs(dictionary)
         rows = _reported_rows(listed, self.source, self.target)
         right: dict[int, set[str]] = {}
         for row, translation in known_pairs(rows).tolist():
