@@ -75,6 +75,7 @@ def folder(inputs, monkeypatch, in_empty_folder):
     shutil.copytree(inputs, ".", dirs_exist_ok=True)
     monkeypatch.chdir("work")
     monkeypatch.setenv("TMPDIR", str(Path.cwd()))
+    monkeypatch.setenv("TORCHINDUCTOR_CACHE_DIR", str(Path.cwd().parent))  # PyTorch makes it as it loads
 
 
 def tiny_encoder(folder):
