@@ -1,4 +1,4 @@
-"""The checkpoint file: a NumPy .npz archive without pickles. docs/checkpoints.md gives its layout."""
+"""The checkpoint file: a NumPy .npz archive without pickles. docs/model-files.md gives its layout."""
 
 import json
 import math
