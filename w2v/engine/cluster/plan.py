@@ -36,13 +36,12 @@ class Plan:
         """A rank has room for so many `rows` besides its shards."""
         rounds = min(ROUNDS_PER_RANK * ranks, ROUNDS_PER_ROOT * ranks**0.5)
         chunks = max(min(int(schedule.total_chunks / ranks / rounds), MOST_CHUNKS * threads), 1)
-        while chunks > 1 and sum(_needed_rows(matrix, chunks) for matrix in matrices) > rows:
+        while chunks > 1 and sum(needed_rows(matrix, chunks) for matrix in matrices) > rows:
             chunks = chunks * 7 // 8
         steps = min(MOST_STEPS, 1 << max(chunks // threads, 1).bit_length() - 1)
         share = min(RESIDENT_PER_RANK * ranks, MOST_RESIDENT)
         resident = (
-            min(int(share * _needed_rows(matrix, chunks) / ranks) + 1, len(matrix.rows))
-            for matrix in matrices
+            min(int(share * needed_rows(matrix, chunks) / ranks) + 1, len(matrix.rows)) for matrix in matrices
         )
         return cls(ranks, chunks, steps, tuple(resident))
 
@@ -64,7 +63,7 @@ class Plan:
         return -(-resident * (step & -step) // self.steps)
 
 
-def _needed_rows(matrix: SharedMatrix, chunks: int) -> float:
+def needed_rows(matrix: SharedMatrix, chunks: int) -> float:
     """The expected number of distinct rows that so many chunks visit."""
     stride = len(matrix.visits) // SAMPLED_ROWS + 1
     return stride * float(-np.expm1(-chunks * matrix.visits[stride // 2 :: stride]).sum())

@@ -44,7 +44,7 @@ def build(model: Model, corpus: Prepared) -> tuple[Schedule, MakeWorker]:
     architecture = SkipGram if settings.skipgram else Cbow
 
     def make_worker(replicate: Replicate) -> Worker:
-        windows = Windows(corpus.ids, sampling, schedule.chunk_length, _strands(settings))
+        windows = Windows(corpus.ids, sampling, schedule.chunk_length, strands(settings))
         losses = [make_loss(replicate, windows.most_words) for make_loss in make_losses]
         inputs = make_inputs(replicate, windows.most_words)
         return architecture(
@@ -92,7 +92,7 @@ def _hierarchical_softmax(model: Model, sampling: Sampling, visits: Doubles) -> 
 def _negative_sampling(model: Model, sampling: Sampling, visits: Doubles) -> MakeLoss:
     negatives, table = model.settings.negative, alias_table(sampling.noise)
 
-    reuse = _strands(model.settings)  # a set of negatives serves one window of each strand
+    reuse = strands(model.settings)  # a set of negatives serves one window of each strand
     draws = sampling.noise * (visits.sum() * negatives / reuse)
     # A negative that has been fetched once is then updated by every prediction of those windows.
     outputs = SharedMatrix(model.outputs, visits + draws, _predictions(model.settings, sampling) * reuse)
@@ -105,7 +105,7 @@ def _negative_sampling(model: Model, sampling: Sampling, visits: Doubles) -> Mak
     return lambda replicate, most_words: loss(replicate(outputs), table, negatives, reuse, most_words)
 
 
-def _strands(settings: Settings) -> int:
+def strands(settings: Settings) -> int:
     """How many windows, far apart in a chunk, share their negatives. CBOW does less work for each row that it
     fetches, so it gains more from sharing."""
     return 4 if settings.skipgram else 8
