@@ -15,9 +15,7 @@ MOST_STEPS = 8  # in a round
 # Of the rows that a round needs. At the most, merging them costs nearly as much as all the rest.
 RESIDENT_PER_RANK, MOST_RESIDENT = 0.0625, 0.25
 RAMP, SHORTEST_SHARE = 0.25, 0.4  # over this share of a run, rounds grow from that share of their length
-MOST_CHUNKS = (
-    8192  # for each thread in a round: a few seconds, which is how long a checkpoint may have to wait
-)
+MOST_CHUNKS = 1 << 14  # for each thread in a round: some seconds, for which a checkpoint may have to wait
 BYTES_PER_VALUE = 10  # of a row in a cache: a float32, and three bfloat16 on their way in or out
 SAMPLED_ROWS = 1 << 16  # enough to estimate how many distinct rows a round needs
 
