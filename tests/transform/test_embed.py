@@ -133,5 +133,7 @@ def test_the_output_is_a_vector_file_that_is_written_whole_or_not_at_all():
     write("t.csv", "id,body\nx,a\ny,b\nx,b\n")
     refused = shell("w2v embed v t.csv --field body --id-field id -o docs.bin", status=1)
     assert "document 3 repeats the id 'x'" in refused.stderr
+    refused = shell("w2v embed v -o docs.bin --temp-dir absent", "a\n", status=1)
+    assert "cannot write a temporary file in absent" in refused.stderr
     assert "also an input" in shell("w2v embed v -o v", "a\n", status=1).stderr
     assert list(w2v.load("docs.bin")) == ["1", "2", "3"]

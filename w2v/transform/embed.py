@@ -74,7 +74,7 @@ class Embedder:
         """Writes the documents as a vector file. Memory holds one batch, and any ids to check for repeats."""
         documents = keyed_batches(text, Words()) if text.options.has_ids else _at_least_one(text)
         batches = (Batch(encoded(ids), Table.of(self(lines))) for ids, lines in documents)
-        write_batches(path, batches, self.size)
+        write_batches(path, batches, self.size, temp_dir=text.options.temp_dir)
 
 
 def document_batches(text: Text, eager: bool = False) -> Iterator[Documents]:

@@ -121,6 +121,7 @@ class VectorOutput:
     count: int | None  # None if it is known only at the end
     dtype: str = "float32"
     at_most: int | None = None  # rows, if the count is not known but this is close to it
+    temp_dir: PathLike | None = None
 
     @property
     def can_seek(self) -> bool:
@@ -145,7 +146,7 @@ class VectorOutput:
                 stream.seek(0)
                 stream.write(header(written).rjust(room))  # readers skip the space if a digit is lost
             else:
-                with scratch_file() as body:
+                with scratch_file(self.temp_dir) as body:
                     stream.write(header(_write_blocks(blocks, body)))
                     body.seek(0)
                     shutil.copyfileobj(body, stream, BLOCK_BYTES)

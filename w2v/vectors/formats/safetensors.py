@@ -165,7 +165,7 @@ def _rewindable(output: VectorOutput) -> Iterator[IO[bytes]]:
         if output.can_seek:
             yield stream
             return
-        with scratch_file() as copy:
+        with scratch_file(output.temp_dir) as copy:
             yield copy
             copy.seek(0)
             shutil.copyfileobj(copy, stream, BLOCK_BYTES)

@@ -108,15 +108,15 @@ def write_batches(
     format: str | None = None,
     dtype: str = "float32",
     at_most: int | None = None,
+    temp_dir: PathLike | None = None,
 ) -> None:
     """Holds only a few batches at a time. Some formats need a temporary file, unless they are given the
     `count` of the rows, or else a close bound `at_most`."""
     chosen = choose_format(path, format, dtype)
     checked = _checked(batches, count, chosen, dtype)
+    written = count if chosen.keeps_end_of_line else None
     with committing_vectors(path, format):
-        chosen.module.write(
-            VectorOutput(path, checked, size, count if chosen.keeps_end_of_line else None, dtype, at_most)
-        )
+        chosen.module.write(VectorOutput(path, checked, size, written, dtype, at_most, temp_dir))
 
 
 def _checked(batches: Iterable[Batch], count: int | None, format: Format, dtype: str) -> Iterator[Batch]:
