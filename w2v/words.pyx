@@ -243,3 +243,8 @@ def line_spans(text):
     spans = np.zeros((len(ends), 2), np.int64)
     spans[1:, 0], spans[:, 1] = ends[: len(ends) - 1] + 1, ends
     return spans
+
+
+def as_word(value):
+    """An id that comes as a whole number stands for its digits."""
+    return str(value) if isinstance(value, (int, np.integer)) else value

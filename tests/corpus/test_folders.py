@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import w2v
@@ -48,3 +49,10 @@ def test_a_pattern_leaves_out_a_picture(input_format):
     assert documents("docs/**/*.txt", input_format=input_format)[-1][1] == ["a", "dog"]
     with pytest.raises(w2v.InputError, match=r"no file matches docs/\*\.md"):
         documents("docs/*.md")
+
+
+def test_text_in_memory_is_not_taken_for_paths():
+    with pytest.raises(w2v.SettingError, match="not a DataFrame"):
+        documents(pd.DataFrame({"docs": ["a b"]}))
+    with pytest.raises(w2v.InputError, match="if that is the text itself"):
+        documents(["the cat sat"])

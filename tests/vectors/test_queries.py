@@ -218,3 +218,13 @@ def test_the_rest_of_the_api_agrees_with_gensim(peer):
 def test_a_name_from_gensim_is_answered_with_ours(theirs, ours):
     with pytest.raises(AttributeError, match=f"v.{ours}"):
         getattr(VECTORS, theirs)
+
+
+def test_ids_may_come_as_whole_numbers():
+    items = w2v.train([[7, 8, 9], np.array([8, 9, 10])] * 9, size=4, min_count=1, sample=0, threads=1)
+    assert sorted(items) == ["10", "7", "8", "9", "</s>"]
+    assert items.nearest(7, among=[8, 9]) == items.nearest("7", among=["8", "9"])
+    assert items.similarity(7, np.int64(8)) == items.similarity("7", "8")
+    assert list(items.neighbours([7])) == ["7"]
+    with pytest.raises(TypeError, match=r"str\(id\)"):
+        7 in items  # noqa: B015

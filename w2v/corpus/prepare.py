@@ -29,7 +29,8 @@ class Prepared:
         if not self.has_neighbour.any():
             raise InputError(
                 f"no line has two kept words ({self.describe()}); "
-                f"put whole sentences on a line, or lower {option('min_count')}"
+                f"put whole sentences on a line, join a table's rows with {option('group_by')}, "
+                f"or lower {option('min_count')}"
             )
 
     def describe(self) -> str:

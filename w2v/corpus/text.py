@@ -3,7 +3,7 @@
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
@@ -21,7 +21,7 @@ from w2v.io.inputs import BLOCK_BYTES, PathLike, Source, display_name, list_file
 from w2v.io.lines import cut_blocks, decoded_lines, encoding_hint, utf8_blocks
 from w2v.io.patterns import matching_files
 from w2v.parallel import ordered_map
-from w2v.words import END_OF_LINE, Words, line_spans
+from w2v.words import END_OF_LINE, Words, as_word, line_spans
 
 Corpus = PathLike | Iterable[PathLike] | Iterable[Sequence[str]]
 
@@ -49,11 +49,16 @@ class Text:
         self._sentences: Iterator[Sequence[str]] = iter(())
         self._ids = bytearray()  # of the rows, groups or files read so far, one to a line
 
+        if isinstance(corpus, Mapping) or hasattr(corpus, "columns"):  # their names would be taken for paths
+            raise SettingError(
+                f"a corpus is paths or lists of tokens, not a {type(corpus).__name__}; "
+                "save a table as Parquet or JSON Lines, and give its path"
+            )
         items: Iterator[Any] = iter([corpus] if isinstance(corpus, str | os.PathLike) else corpus)
         first = list(islice(items, 1))
         if first and isinstance(first[0], str | os.PathLike):
             paths = [*first, *items]
-            self._paths = list_files(chain.from_iterable(map(matching_files, paths)))
+            self._paths = _files(paths)
             if len(paths) == 1:
                 self.name = display_name(paths[0])
         elif given := options.table_settings():
@@ -192,6 +197,16 @@ class Text:
         yield b"\n"
 
 
+def _files(paths: list[PathLike]) -> list[PathLike]:
+    try:
+        return list_files(chain.from_iterable(map(matching_files, paths)))
+    except InputError as error:
+        if isinstance(paths[0], str) and " " in paths[0] and not os.path.lexists(split_member(paths[0])[0]):
+            hint = "if that is the text itself, put it in a file or a pipe, or in Python split it into tokens"
+            raise InputError(f"{error}; {hint}") from error
+        raise
+
+
 def _decoded(text: bytes) -> str:
     return text.decode("utf-8", "surrogateescape")
 
@@ -199,9 +214,11 @@ def _decoded(text: bytes) -> str:
 def _join_sentences(sentences: Iterable[Sequence[str]]) -> Iterator[bytes]:
     for number, sentence in enumerate(sentences, 1):
         try:
-            if isinstance(sentence, str):
+            if isinstance(sentence, str | bytes):
                 raise TypeError("it is one string; split it first")
             tokens = sentence if isinstance(sentence, list) else list(sentence)
+            if tokens and not isinstance(tokens[0], str):
+                tokens = list(map(as_word, tokens))
             line = " ".join(tokens)
             data = f"{line}\n".encode("utf-8", "surrogateescape")
         except (TypeError, UnicodeError) as error:

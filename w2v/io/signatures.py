@@ -43,6 +43,7 @@ _BY_MEMBER = {
     r"META-INF/container\.xml": f"an EPUB book; {_EXPORT_TEXT}",
     r"Index/Document\.iwa": "a Numbers or Pages document; save it as CSV or plain text",
     r"w2v_document_model\.npy": "a model of documents, for `w2v embed` or `w2v search`",
+    r"w2v_language_model\.npy": "a language model, for `w2v score`",
     r"[^/]+/data\.pkl": "a PyTorch file, which is a pickle and is never opened",
 }
 

@@ -32,7 +32,7 @@ from w2v.vectors.search.queries import Query, parse_analogy, parse_sum
 from w2v.vectors.search.terms import Match, Terms
 from w2v.vectors.storage.table import Table
 from w2v.vectors.subwords import Subwords
-from w2v.words import END_OF_LINE, Words
+from w2v.words import END_OF_LINE, Words, as_word
 
 # Arrays with their number of dimensions, by which a type checker tells one query from many.
 OneVector: TypeAlias = np.ndarray[tuple[int], np.dtype[Any]] | list[float]
@@ -86,6 +86,8 @@ class Vectors:
         return iter(self.words)
 
     def __contains__(self, word: object) -> bool:
+        if isinstance(word, int | np.integer):
+            raise _not_a_word(word)
         return word in self.words
 
     @overload
@@ -98,7 +100,7 @@ class Vectors:
             row = self.words.find(key)
             return self.table.row(row) if row >= 0 else self[[key]].reshape(self.size)
         if not isinstance(key, Iterable):
-            raise TypeError(f"expected a word or a list of words, not {key!r}; v.matrix has rows by number")
+            raise _not_a_word(key)
         terms, words = self.terms("exact"), list(key)
         numbers = [terms.find(word) for word in words]
         if -1 in numbers:
@@ -156,7 +158,7 @@ class Vectors:
     @overload
     def nearest(
         self,
-        query: str | OneVector,
+        query: str | int | OneVector,
         top: int = 10,
         *,
         among: Iterable[str] | None = None,
@@ -165,7 +167,7 @@ class Vectors:
     ) -> list[Neighbour]: ...
     def nearest(
         self,
-        query: Iterable[Any],
+        query: Iterable[Any] | int,
         top: int = 10,
         *,
         among: Iterable[str] | None = None,
@@ -287,14 +289,14 @@ class Vectors:
 
     def _normalised(self, words: list[str]) -> Floats:
         terms = self.terms()
-        numbers = np.array([terms.require(word) for word in words])
+        numbers = np.array([terms.require(as_word(word)) for word in words])
         terms.report_case_matches()
         return terms[numbers].normalised()
 
-    def _as_batch(self, query: Iterable[Any]) -> tuple[list[str] | Floats, bool]:
+    def _as_batch(self, query: Iterable[Any] | int) -> tuple[list[str] | Floats, bool]:
         """The texts or the matrix that `nearest` was given, and whether that was a single query."""
-        if isinstance(query, str):
-            return [query], True
+        if isinstance(query, str | int | np.integer):
+            return [as_word(query)], True
         if not (isinstance(query, np.ndarray) and query.dtype.kind in "fiu"):
             query = list(query)
             if all(isinstance(item, str | int | np.integer) for item in query):  # ids may come as numbers
@@ -306,6 +308,11 @@ class Vectors:
         if values.shape[-1:] != (self.size,) or values.ndim > 2 or not np.isfinite(values).all():
             raise InputError(f"expected finite vectors of size {self.size}; the shape is {values.shape}")
         return np.atleast_2d(values), values.ndim == 1
+
+
+def _not_a_word(key: object) -> TypeError:
+    """gensim takes a number for a row, so it is not taken for an id here."""
+    return TypeError(f"expected a word, not {key!r}; give an id as str(id), or take rows from v.matrix")
 
 
 def load(
