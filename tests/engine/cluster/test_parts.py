@@ -11,6 +11,8 @@ from w2v.engine.cluster.plan import Plan
 from w2v.engine.matrices import zero_rows
 from w2v.engine.merging import GAIN, SharedMatrix
 from w2v.engine.schedule import Schedule
+from w2v.models.word2vec.cluster import raised_alpha
+from w2v.models.word2vec.settings import Settings
 
 
 def packed(values):
@@ -61,3 +63,17 @@ def test_less_memory_gives_shorter_rounds():
     schedule = Schedule(10**10, 1, 0.05, 1)
     matrix = SharedMatrix(zero_rows(1, 1), np.full(1_000_000, 0.001), 6)  # 1,000 rows for each chunk
     assert 80 <= Plan.of([matrix], schedule, 2, 1, 100_000).chunks <= 106
+
+
+@pytest.mark.parametrize(
+    ("alpha", "count", "ranks", "raised"),
+    [
+        (0.05, 1000, 8, 0.075),
+        (0.1, 1000, 8, 0.125),
+        (0.2, 1000, 8, 0.2),
+        (0.05, 5, 8, 0.05),
+        (0.05, 1000, 1, 0.05),
+    ],
+)
+def test_the_rate_is_raised_where_ranks_meet_in_rows(alpha, count, ranks, raised):
+    assert raised_alpha(Settings(alpha=alpha), np.full(100, count), ranks) == pytest.approx(raised)

@@ -34,6 +34,7 @@ from w2v.parallel import thread_limit, usable_cores
 # Ranks merge in whatever order their threads finish, and the others need all the text or model in one place.
 REFUSED = ("deterministic", "continue_from", "resample", "hold_out")
 RAISE = 1.5  # of the learning rate. Without it, skip-gram on 8 ranks loses 0.03 on word similarity
+HIGHEST = 2.5  # times the usual rate: as far as the odd corpora of the tests were tried
 COMMON_VISITS, COMMON_SHARE = 100, 0.75  # about one visit in each round; and the share of the tokens
 
 
@@ -60,7 +61,7 @@ def raised_alpha(settings: Settings, counts: Numbers, ranks: int) -> float:
     """
     is_damped = counts[counts * settings.epochs >= COMMON_VISITS].sum() > COMMON_SHARE * counts.sum()
     factor = RAISE if ranks > 1 and is_damped else 1
-    return max(settings.first_alpha, factor * min(settings.first_alpha, settings.usual_alpha))
+    return max(settings.first_alpha, min(factor * settings.first_alpha, HIGHEST * settings.usual_alpha))
 
 
 class Cluster:
