@@ -539,10 +539,11 @@ def recommend(
     temp_dir: PathLike | None = ...,
     top: int = 10,
     decay: float = 0.7,
+    repeats: bool = False,
     approximate: bool = False,
     recall: float | None = ...,
 ) -> list[Recommendation]:
-    """The `top` items for each history, without those that it holds. Recent items count more.
+    """The `top` items for each history: only new ones, unless `repeats` is set. Recent items count more.
 
     `histories` are files, lists of items with the oldest first, or a mapping from users to such lists.
     Unknown items are skipped, and a user without a known one gets the most frequent items.
@@ -570,6 +571,7 @@ def score_recommendations(
     temp_dir: PathLike | None = ...,
     top: int = 10,
     decay: float = 0.7,
+    repeats: bool = False,
     approximate: bool = False,
     recall: float | None = ...,
 ) -> RecommendationScores:

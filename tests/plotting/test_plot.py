@@ -112,3 +112,12 @@ def test_what_cannot_be_drawn(monkeypatch):
     monkeypatch.setattr("w2v.extras.find_spec", lambda name: None)
     with pytest.raises(w2v.W2VError, match="pip install"):
         w2v.plot(VECTORS, WORDS)
+
+
+def test_pairs_with_an_unknown_word_are_left_out_unless_all_have_one():
+    vectors = w2v.Vectors(["a", "b"], np.eye(2))
+    with pytest.warns(w2v.W2VWarning, match="unknown word: a/tokyo"):
+        figure = w2v.plot(vectors, pairs=[("a", "tokyo"), ("a", "b")])
+    assert {label.get_text() for label in figure.axes[0].texts} == {"", "a", "b"}
+    with pytest.raises(w2v.UnknownWordError, match="tokyo"):
+        w2v.plot(vectors, pairs=[("a", "tokyo")])

@@ -19,10 +19,10 @@ HISTORIES = [
 ]
 
 
-def offered(history, top=10, decay=0.7, among=ITEMS[1:]):
+def offered(history, top=10, decay=0.7, among=ITEMS[1:], repeats=False):
     """The definition, one user at a time."""
     known = [item for item in history if item in ITEMS[1:]]
-    unseen = [item for item in among if item not in known]
+    unseen = [item for item in among if repeats or item not in known]
     if not known:
         return [(item, 0) for item in unseen[:top]]
     profile = sum(decay**age * unit(VECTORS[item].astype(float)) for age, item in enumerate(known[::-1]))
@@ -31,7 +31,9 @@ def offered(history, top=10, decay=0.7, among=ITEMS[1:]):
     ]
 
 
-@pytest.mark.parametrize("options", [{}, {"decay": 0}, {"decay": 1, "top": 3}, {"among": ITEMS[5:12]}])
+@pytest.mark.parametrize(
+    "options", [{}, {"repeats": True}, {"decay": 0}, {"decay": 1, "top": 3}, {"among": ITEMS[5:12]}]
+)
 def test_it_follows_the_definition(options, monkeypatch):
     monkeypatch.setattr("w2v.transform.recommending.recommender.BATCH_ANSWERS", 130)
     answers = w2v.recommend(VECTORS, HISTORIES, **options)
@@ -147,3 +149,22 @@ def test_the_preset_resumes():
     options = {"preset": "items", "threads": 1, "checkpoint": "state", "hold_out": "held"}
     first = w2v.train(topic_lines(lines=100), **options)
     assert (first.matrix == w2v.train(topic_lines(lines=100), resume=True, **options).matrix).all()
+
+
+def test_a_repeated_last_item_is_within_reach_only_with_repeats():
+    sequences = [["i-1", "i-1"], ["i-2", "absent"], ["absent", "absent"]]
+    strict, free = (w2v.score_recommendations(VECTORS, sequences, repeats=each) for each in (False, True))
+    assert (strict.vectors.hit_rate, strict.out_of_reach, strict.repeated) == (0, 3, 1)
+    assert (free.vectors.hit_rate, free.out_of_reach, free.repeated) == (1 / 3, 2, 0)
+
+
+def test_a_table_of_events_must_be_grouped():
+    write("events.csv", "event,user,item\n1,ann,i-1\n2,ann,i-2\n3,bob,i-1\n")
+    for ids in ({}, {"id_field": "user"}):
+        with pytest.raises(w2v.InputError, match=r"single item; .* group_by"):
+            w2v.recommend(VECTORS, "events.csv", field="item", **ids)
+    assert len(w2v.recommend(VECTORS, "events.csv", field="item", id_field="event")) == 3
+
+
+def test_items_in_place_of_a_file_get_the_remedy():
+    assert "pipe them in" in shell("w2v recommend v.bin 260 1196", status=1).stderr

@@ -1,5 +1,8 @@
 """What the commands that work on documents share."""
 
+import os
+import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import click
@@ -7,6 +10,7 @@ import click
 from w2v.cli.help import grouped
 from w2v.cli.options import PATH, setting_options
 from w2v.corpus.options import PREPROCESSING, TABLE_SETTINGS, CorpusOptions
+from w2v.errors import InputError
 from w2v.settings import OUTPUTS
 
 if TYPE_CHECKING:
@@ -27,6 +31,14 @@ document_outputs = grouped(
         "--save-model", type=PATH, help="Write the model, with which `w2v embed` reads new documents."
     ),
 )
+
+
+def refuse_text(paths: Iterable[str]) -> None:
+    """Other commands take their queries as arguments, so users try that here too."""
+    for path in paths:
+        is_like_path = re.search(r"[/\\*?[]|\.\w+$", path)
+        if path != "-" and not is_like_path and not os.path.lexists(path):
+            raise InputError(f"there is no file {path[:60]!r}; to give the words themselves, pipe them in")
 
 
 def load_source(path: str, limit: int | None, format: str | None) -> "Vectors | DocumentModel":

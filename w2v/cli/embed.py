@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from w2v.cli.base import Command
-from w2v.cli.documents import document_options, load_source
+from w2v.cli.documents import document_options, load_source, refuse_text
 from w2v.cli.help import grouped
 from w2v.cli.options import PATH, c_option, given, setting_options, vectors_options
 from w2v.cli.output import shown, write_bytes
@@ -53,6 +53,7 @@ def embed(
     """
     paths, settings = corpus or ("-",), build(EmbedCorpusSettings, given(options))
     check_stdin(vectors, *paths)
+    refuse_text(corpus)
     if label and (settings.has_ids or output is not None):
         raise click.UsageError("each vector already follows its id, so leave out --label")
 

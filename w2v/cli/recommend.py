@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from w2v.cli.base import Command
+from w2v.cli.documents import refuse_text
 from w2v.cli.help import grouped
 from w2v.cli.options import PATH, given, json_option, setting_options, vectors_options
 from w2v.cli.output import write, write_json, write_rows
@@ -50,7 +51,8 @@ def recommend(
     """Offer each user the items that may come next.
 
     HISTORIES, or stdin, has a line of items for each user, oldest first, or is a table of events. Items
-    already seen are not offered. A user without a known item gets the most frequent ones, marked "popular".
+    already seen are offered only with --repeats. A user without a known item gets the most frequent ones,
+    marked "popular".
 
     \b
     Examples:
@@ -62,6 +64,7 @@ def recommend(
         raise click.UsageError("give either HISTORIES or --test")
     paths = (test,) if test is not None else histories or ("-",)
     check_stdin(vectors, among, *paths)
+    refuse_text(histories)
     settings = build(RecommendSettings, options := given(options))
 
     from w2v.transform.recommending.evaluation import score_recommendations
@@ -129,6 +132,8 @@ def _write_scores(scores: "RecommendationScores", top: int, as_json: bool) -> No
     summary = f"Hit rate, MRR and NDCG at {top} over {scores.users:,} users"
     if scores.out_of_reach:
         summary += f"; {scores.out_of_reach:,} are misses because their last item cannot be offered"
+    if scores.repeated:
+        summary += f" ({scores.repeated:,} had it before, which --repeats allows)"
     if scores.too_short:
         summary += f"; {scores.too_short:,} sequences of fewer than two items were left out"
     note(summary)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from w2v.cli.base import Command
+from w2v.cli.documents import refuse_text
 from w2v.cli.options import PATH, given, json_option, setting_options, top_option
 from w2v.cli.output import write_answers, write_json, write_rows
 from w2v.cli.quiet import note
@@ -51,6 +52,7 @@ def score(
         raise click.UsageError("give either a CORPUS to score, or --next")
     if not starts and given({"top": top}):
         raise click.UsageError("--top needs --next")
+    refuse_text(corpus)
     options = build(CorpusOptions, given(reading))
 
     from w2v.corpus.text import Text

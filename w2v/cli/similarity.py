@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from w2v.cli.base import Command
-from w2v.cli.documents import load_source
+from w2v.cli.documents import load_source, refuse_text
 from w2v.cli.help import grouped
 from w2v.cli.options import PATH, codec_options, given, json_option, setting_options, vectors_options
 from w2v.cli.output import complain, write_json, write_rows
@@ -55,6 +55,7 @@ def similarity(
     """
     files = files or ("-",)
     check_stdin(vectors, *files)
+    refuse_text(files)
 
     from w2v.evaluate import similarity as library
     from w2v.vectors.vectors import Vectors

@@ -1,14 +1,18 @@
 """What a picture shows: words, their places and their links."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from w2v.arrays import Doubles, Floats
-from w2v.errors import InputError, option
+from w2v.errors import InputError, W2VWarning, option
+from w2v.io.inputs import listed
 from w2v.transform.translation.translator import Translator
+from w2v.vectors.search.terms import Terms
 from w2v.vectors.storage.table import normalise_rows
 from w2v.vectors.vectors import Vectors
 
@@ -91,7 +95,7 @@ def compose(
         return scene.add(Point(terms.word(number), group, is_asked, is_target), vector)
 
     # The starts and the ends of arrows are groups 0 and 1. A word that brings others along has its own.
-    for first, second in pairs:
+    for first, second in _known(list(pairs), source_terms, target_terms, uses_subwords=not translator):
         start = add(first, 0, is_asked=True)
         end = add(second, 1, is_asked=True, is_target=translator is not None)
         scene.arrows.append((start, end))
@@ -122,6 +126,20 @@ def compose(
             for translation in best:
                 add(translation.word, point.group, is_asked=False, is_target=True)
     return scene
+
+
+def _known(
+    pairs: list[tuple[str, str]], source: Terms, target: Terms, uses_subwords: bool
+) -> list[tuple[str, str]]:
+    """A list of pairs is seldom made for these vectors, so those with an unknown word only get a warning."""
+    find = Terms.find if uses_subwords else Terms.find_row
+    is_known = [min(find(source, first), find(target, second)) >= 0 for first, second in pairs]
+    if not any(is_known):
+        return pairs  # drawing the first says which of its words is unknown
+    if lacking := ["/".join(pair) for pair, known in zip(pairs, is_known, strict=True) if not known]:
+        message = f"the picture leaves out the pairs with an unknown word: {listed(lacking)}"
+        warnings.warn(message, W2VWarning, stacklevel=4)
+    return list(compress(pairs, is_known))
 
 
 def _colour_keys(names: dict[int, str]) -> list[Key]:

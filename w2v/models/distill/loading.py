@@ -78,7 +78,9 @@ def _device(name: str | None) -> Any:
 
 def _fastest_precision(device: Any) -> str:
     """A CPU with instructions for bfloat16 is some three times faster in it. Any other is far slower."""
-    features = getattr(torch.cpu, "get_capabilities", dict)()  # an older PyTorch does not tell
+    features: dict[str, bool] = getattr(
+        torch.cpu, "get_capabilities", dict
+    )()  # an older PyTorch does not tell
     has_bfloat16 = device.type == "cpu" and (features.get("avx512_bf16") or features.get("amx_bf16"))
     return "bfloat16" if has_bfloat16 else "float32"
 

@@ -41,6 +41,7 @@ class RecommendationScores(NamedTuple):
     users: int  # that were tested
     too_short: int  # sequences of fewer than two items, which were not
     out_of_reach: int  # misses for certain: the last item is unknown, seen before, or not in `among`
+    repeated: int  # those of them that `repeats` would bring within reach
     recall: float | None  # as an approximate search measured it
 
 
@@ -61,12 +62,16 @@ def score_recommendations(
         reader = HistoryReader(sequences, vectors.words, settings)
         recommender = Recommender(vectors, among, settings)
         hits, popular_hits = np.zeros((2, recommender.top), np.int64)
-        users = out_of_reach = 0
+        users = out_of_reach = repeated = 0
         for _, batch in reader.batches(eager=False):
             for _, whole in recommender.parts(batch.take(batch.lengths >= 2)):
                 is_last = whole.ages() == 0
                 targets, histories = whole.items[is_last], whole.only(~is_last)
-                is_reachable = np.isin(targets, recommender.candidates) & ~histories.hold(targets)
+                is_reachable = np.isin(targets, recommender.candidates)
+                if not settings.repeats:
+                    is_repeated = is_reachable & histories.hold(targets)
+                    is_reachable &= ~is_repeated
+                    repeated += int(np.count_nonzero(is_repeated))
                 histories, targets = histories.take(is_reachable), targets[is_reachable, None]
                 hits += np.sum(recommender(histories)[0].rows == targets, axis=0)
                 popular_hits += np.sum(recommender.most_popular(histories).rows == targets, axis=0)
@@ -81,5 +86,6 @@ def score_recommendations(
         users,
         reader.users - users,
         out_of_reach,
+        repeated,
         recommender.index.recall if recommender.index else None,
     )

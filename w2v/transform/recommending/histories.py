@@ -10,7 +10,7 @@ from w2v.arrays import Mask, Numbers
 from w2v.corpus.options import CorpusOptions
 from w2v.corpus.text import Corpus, Documents, Text
 from w2v.corpus.tokenise import tokenise
-from w2v.errors import InputError, W2VWarning
+from w2v.errors import InputError, W2VWarning, option
 from w2v.ragged import Ragged, line_lengths
 from w2v.transform.lines import encoded
 from w2v.words import END_OF_LINE, Words
@@ -64,8 +64,11 @@ class HistoryReader:
         for users, lines in batches if eager else _enlarged(batches):
             if self._given_users is not None:
                 users = self._given_users[self.users : self.users + len(lines)]
+            histories = self._histories(lines)
+            if not self.users:
+                self._refuse_events(users, histories)
             self.users += len(lines)
-            yield users, self._histories(lines)
+            yield users, histories
         if self.text.files and not self.users:
             raise InputError(f"{self.text.name} holds no histories")
 
@@ -76,6 +79,16 @@ class HistoryReader:
                 f"because their items have no vector, such as {self._first_unknown[:60]!r}"
             )
             warnings.warn(message, W2VWarning, stacklevel=3)
+
+    def _refuse_events(self, users: list[str], histories: Histories) -> None:
+        """Unless it is grouped, a table of events would make a user of each row."""
+        options = self.text.options
+        names_each_user = options.has_ids and len(set(users)) == len(users)
+        if options.field and not names_each_user and len(users) > 1 and histories.lengths.max() <= 1:
+            raise InputError(
+                f"each row of {self.text.name} has a single item; name the field of the user with "
+                f"{option('group_by')}, or, if each row is a history of its own, with {option('id_field')}"
+            )
 
     def _histories(self, lines: list[str]) -> Histories:
         names, _, ids = tokenise(self.text.preprocess(encoded(lines)), "\n")  # name 0 is the line end

@@ -64,12 +64,12 @@ class Recommender:
         """Each user's items, and whether those are merely the most popular."""
         known = histories.known()
         profiles = self._profiles(known)
-        return self._search(profiles, known.distinct()), np.count_nonzero(profiles, axis=1) == 0
+        return self._search(profiles, known), np.count_nonzero(profiles, axis=1) == 0
 
     def most_popular(self, histories: Histories) -> Found:
-        """The most frequent items that each user has not seen."""
+        """The most frequent items that each user may be offered."""
         no_profiles = np.zeros((len(histories), self.vectors.size), np.float32)
-        return self._search(no_profiles, histories.known().distinct())
+        return self._search(no_profiles, histories.known())
 
     def _profiles(self, known: Histories) -> Floats:
         """The sum of each user's unit vectors, times decay ** age."""
@@ -80,7 +80,8 @@ class Recommender:
         factors = (weights[is_weighed] / norms[is_weighed]).astype(np.float32)
         return table.sums(recent.items, recent.lengths, factors)
 
-    def _search(self, profiles: Floats, seen: Histories) -> Found:
+    def _search(self, profiles: Floats, known: Histories) -> Found:
+        seen = known.only(np.zeros(len(known.items), np.bool_)) if self.settings.repeats else known.distinct()
         shape = len(profiles), self.top
         found = Found(np.empty(shape, np.int64), np.empty(shape, np.float32))
         classes = np.ceil(np.log(np.maximum(seen.lengths / SHORT_HISTORY, 1)) / np.log(CLASS_RATIO))
@@ -117,7 +118,7 @@ def recommend(
     among: Iterable[str] | None = None,
     **options: Any,
 ) -> list[Recommendation]:
-    """The `top` items for each history, without those that it holds. Recent items count more.
+    """The `top` items for each history: only new ones, unless `repeats` is set. Recent items count more.
 
     `histories` are files, lists of items with the oldest first, or a mapping from users to such lists.
     Unknown items are skipped, and a user without a known one gets the most frequent items.

@@ -19,6 +19,9 @@ class RecommendSettings(DocumentOptions):
         high=1.0,
         group=COMMON,
     )
+    repeats: bool = setting(
+        False, "Also offer items that the user has had before, as for groceries or songs.", group=COMMON
+    )
     approximate: bool = setting(
         False, "Build an index where that saves time. It misses a few items, and says how many.", group=LARGE
     )
