@@ -1,8 +1,9 @@
 """Threads for work that releases the GIL, and the limit on their number."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+POOL_NAME = "w2v-pool"  # its threads' names start with this
+WAKING_SECONDS = 0.1  # on Windows, Ctrl-C takes effect only when a wait ends
 
 _limit: ContextVar[int | None] = ContextVar("thread_limit", default=None)
 _blas = BlasThreads()
@@ -66,9 +70,9 @@ def ordered_map(
         for item in items:
             pending.append(pool.submit(function, item))
             if len(pending) > threads:
-                yield pending.popleft().result()
+                yield _result(pending.popleft())
         while pending:
-            yield pending.popleft().result()
+            yield _result(pending.popleft())
 
 
 def ahead(items: Iterator[Item]) -> Iterator[Item]:
@@ -78,7 +82,7 @@ def ahead(items: Iterator[Item]) -> Iterator[Item]:
         return
     with _pool(1) as pool:
         coming: Future[list[Item]] = pool.submit(list, islice(items, 1))
-        while made := coming.result():
+        while made := _result(coming):
             coming = pool.submit(list, islice(items, 1))
             yield made[0]
 
@@ -91,17 +95,30 @@ def thread_pool(threads: int) -> "ThreadPoolExecutor":
         _limit.set(limit)
         _blas.limit_pool_thread()
 
-    return ThreadPoolExecutor(threads, initializer=start, initargs=(_limit.get(),))
+    return ThreadPoolExecutor(threads, POOL_NAME, initializer=start, initargs=(_limit.get(),))
+
+
+def has_pool_threads() -> bool:
+    """Whether any pool still has a thread, for which Python would wait before it exits."""
+    return any(thread.name.startswith(POOL_NAME) for thread in threading.enumerate())
+
+
+def _result(future: "Future[Result]") -> Result:
+    while not future.done():
+        with suppress(TimeoutError):
+            future.exception(WAKING_SECONDS)
+    return future.result()
 
 
 @contextmanager
 def _pool(threads: int) -> Iterator["ThreadPoolExecutor"]:
     """For a generator. The garbage collector may close an abandoned one on any thread and under any lock,
-    where waiting for the pool could be waiting for ever."""
+    where waiting for the pool could be waiting for ever. Ctrl-C does not wait either: one item, such as a
+    very long document, may take minutes."""
     pool, is_abandoned = thread_pool(threads), False
     try:
         yield pool
-    except GeneratorExit:
+    except (GeneratorExit, KeyboardInterrupt):
         is_abandoned = True
         raise
     finally:

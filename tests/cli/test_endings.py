@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 import pytest
 
+import w2v
 from helpers import as_text, topic_lines, write
 from w2v.cli.endings import endings
 
@@ -32,6 +33,21 @@ from w2v.cli import main, progress
 
 signal.signal(signal.SIGHUP, getattr(signal, sys.argv.pop(1)))
 progress.Reporter.__call__ = lambda _, event: type(event).__name__ == "Training" and signal.raise_signal(1)
+main()
+"""
+BUSY = """
+import signal, time
+from w2v import parallel
+from w2v.cli import main
+from w2v.models.lda.inference import Inference
+
+def infer(*_):
+    time.sleep(0.05)  # until the main thread waits
+    signal.raise_signal(signal.SIGINT)
+    time.sleep(600)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+Inference.infer, parallel.visible_cores = infer, lambda: 2
 main()
 """
 
@@ -67,6 +83,13 @@ def test_a_hang_up_saves_a_checkpoint_and_nohup_ignores_it(handler, status):
 def test_a_lack_of_memory(error):
     with pytest.raises(click.ClickException, match="out of memory"), endings():
         raise ImportError("the installation is broken") from error
+
+
+def test_ctrl_c_does_not_wait_for_a_long_piece_of_work():
+    w2v.lda(write("text", as_text(topic_lines(lines=50))), save_model="model", epochs=1)
+    result = run(BUSY, "embed model text -o out.bin --threads 2")
+    assert (result.returncode, result.stderr) == (130, b"")
+    assert sorted(path.name for path in Path().iterdir()) == ["model", "text"]
 
 
 def test_a_bug_keeps_its_traceback():

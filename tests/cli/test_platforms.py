@@ -21,7 +21,13 @@ from w2v.events import Training
 
 number = int(sys.argv.pop(1))
 signal.signal(signal.SIGINT, signal.default_int_handler)
-progress.Reporter.__call__ = lambda _, event: isinstance(event, Training) and signal.raise_signal(number)
+
+def stop_once(_, event):
+    if isinstance(event, Training):
+        progress.Reporter.__call__ = lambda *_: None
+        signal.raise_signal(number)
+
+progress.Reporter.__call__ = stop_once
 main()
 """
 

@@ -48,10 +48,13 @@ def endings() -> Iterator[None]:
 
     from w2v.errors import SettingError, W2VError
     from w2v.io.system import CLOSED_PIPE_STATUS
+    from w2v.parallel import has_pool_threads
 
     try:
         yield
     except KeyboardInterrupt:
+        if _received and has_pool_threads():  # all clean-up has run, and every write was flushed
+            os._exit(128 + signal.SIGINT)
         sys.exit(128 + signal.SIGINT)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again at exit
