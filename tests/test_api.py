@@ -16,7 +16,8 @@ from w2v.settings import inherited_names
 def test_dir_lists_every_public_name_and_each_exists():
     assert {"train", "glove", "load", "Vectors", "Settings", "SettingError", "events"} <= set(dir(w2v))
     assert [name for name in dir(w2v) if not hasattr(w2v, name)] == []
-    assert not hasattr(w2v, "Word2Vec")
+    with pytest.raises(AttributeError, match=r"use w2v\.train"):
+        _ = w2v.Word2Vec
 
 
 def test_the_stub_is_current():

@@ -57,6 +57,21 @@ _HOMES = {
     "W2VWarning": "w2v.errors",
 }
 _PUBLIC_MODULES = ["events"]
+# What to use in place of gensim's classes, and of the commands whose function has another name.
+_OTHER_NAMES = {
+    "Word2Vec": "w2v.train",
+    "FastText": "w2v.train with subwords=True",
+    "KeyedVectors": "w2v.load",
+    "Doc2Vec": "w2v.doc2vec",
+    "LdaModel": "w2v.lda",
+    "LsiModel": "w2v.lsa",
+    "distance": "Vectors.nearest",
+    "analogy": "Vectors.analogy",
+    "search": "w2v.DocumentIndex",
+    "translate": "w2v.Translator",
+    "score": "LanguageModel.score",
+    "info": "w2v.describe",
+}
 
 __all__ = [*_HOMES, *_PUBLIC_MODULES]
 
@@ -65,7 +80,8 @@ def __getattr__(name: str) -> object:
     if name in _PUBLIC_MODULES:
         return import_module(f"w2v.{name}")
     if name not in _HOMES:
-        raise AttributeError(f"module 'w2v' has no attribute {name!r}")
+        advice = f"; use {_OTHER_NAMES[name]}" if name in _OTHER_NAMES else ""
+        raise AttributeError(f"module 'w2v' has no attribute {name!r}{advice}")
     return getattr(import_module(_HOMES[name]), name)
 
 

@@ -55,6 +55,7 @@ def test_each_option_is_listed_once_with_a_sentence(name):
         ("w2v train text -o v --format npy", "use the suffix of -o"),
         ("w2v distance v cat -o answers", "use > FILE"),
         ("w2v search v text --pool mean", "use --method"),
+        ("w2v most_similar v cat", "use `w2v distance`"),
         ("w2v help", "use `w2v --help`"),
         ("w2v", "Usage: w2v"),
         ("w2v trian", "did you mean 'train'"),

@@ -8,6 +8,18 @@ import click
 from w2v.cli.base import Program
 from w2v.synonyms import FASTTEXT_COMMANDS
 
+# What users type for a command: fastText's name for it, its name in Python, or a habit from other programs.
+OTHER_NAMES = FASTTEXT_COMMANDS | {
+    "nearest": "distance",
+    "neighbours": "distance",
+    "most-similar": "distance",
+    "describe": "info",
+    "cluster": "train --classes N",
+    "debias": "bias --remove",
+    "help": "--help",
+    "version": "--version",
+}
+
 
 class Group(Program, click.Group):
     """`sections` lists the commands under each heading of --help.
@@ -52,10 +64,8 @@ class Group(Program, click.Group):
     def _advice(self, name: str) -> str:
         from difflib import get_close_matches
 
-        if name in ("help", "version"):
-            return f"; use `w2v --{name}`"
-        if name in FASTTEXT_COMMANDS:
-            return f"; use `w2v {FASTTEXT_COMMANDS[name]}`"
+        if ours := OTHER_NAMES.get(name.replace("_", "-")):
+            return f"; use `w2v {ours}`"
         if close := get_close_matches(name, self.names, n=1):
             return f"; did you mean {close[0]!r}?"
         return ""
