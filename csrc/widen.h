@@ -45,7 +45,9 @@ static void w2v_widen_baseline(const uint8_t *row, int size, int width, float fa
 #ifdef __x86_64__
 #include <immintrin.h>
 
-/* Every CPU with AVX2 has F16C. FMA is left out, because it rounds differently. */
+#include "cpu.h"
+
+/* FMA is left out, because it rounds differently. */
 #define W2V_AVX2 __attribute__((target("avx2,f16c")))
 
 W2V_AVX2 static inline void w2v_widen_eights(const uint8_t *row, int size, int width, float factor, int adds,
@@ -71,10 +73,7 @@ W2V_AVX2 __attribute__((flatten)) static void w2v_widen_avx2(const uint8_t *row,
     else w2v_widen_eights(row, size, 1, factor, adds, out);
 }
 
-static w2v_widen w2v_best_widen(void) {
-    __builtin_cpu_init();
-    return __builtin_cpu_supports("avx2") ? w2v_widen_avx2 : w2v_widen_baseline;
-}
+static w2v_widen w2v_best_widen(void) { return w2v_has_avx2() ? w2v_widen_avx2 : w2v_widen_baseline; }
 #else
 static w2v_widen w2v_best_widen(void) { return w2v_widen_baseline; }
 #endif

@@ -4,6 +4,7 @@ import ctypes
 import os
 import re
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -301,6 +302,15 @@ def test_the_losses_of_given_scores(call, size, job):
     result = call(job, matrix, size, [1], values=weights)
     np.testing.assert_allclose(result[1:], expected[1:], atol=1e-5)
     assert result[0, 0] == pytest.approx(loss, rel=1e-4, abs=1e-4)
+
+
+def test_the_cpu_gets_every_kernel_that_it_can_run():
+    """Or the tests above would only skip."""
+    core = "numpy.core" if np.__version__.startswith("1.") else "numpy._core"
+    features = sys.modules[f"{core}._multiarray_umath"].__cpu_features__
+    assert ("avx2" in kernel.USABLE) == (features["AVX2"] and features["FMA3"])
+    if sys.platform != "darwin":
+        assert ("avx512" in kernel.USABLE) == features["AVX512_SKX"]
 
 
 def test_the_driver_calls_every_function():

@@ -10,7 +10,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import IO, Any, cast
@@ -23,6 +23,7 @@ from w2v.io.signals import HeldSignals
 from w2v.io.system import FULL_DISK, is_stream, nameless_file
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+PIECE_BYTES = 1 << 16  # a tenth of a second for xz
 STDIN, STDOUT = 0, 1
 
 Paths = Iterable[PathLike | None]
@@ -228,12 +229,31 @@ class _Stdout(io.BufferedIOBase):
             return written
 
 
-def _compressing(file: IO[bytes], suffix: str) -> AbstractContextManager[IO[bytes]]:
+class _InPieces(io.BufferedIOBase):
+    """Ctrl-C waits for a call into a compressor, and xz takes seconds over a megabyte."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self.stream = stream
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        content = memoryview(data)
+        for start in range(0, content.nbytes, PIECE_BYTES):
+            self.stream.write(content.cast("B")[start : start + PIECE_BYTES])
+        return content.nbytes
+
+
+@contextmanager
+def _compressing(file: IO[bytes], suffix: str) -> Iterator[IO[bytes]]:
     if suffix not in COMPRESSED_SUFFIXES:
-        return nullcontext(file)
+        yield file
+        return
     from xopen import xopen  # it takes 12 ms to import
 
-    return xopen(file, "wb", threads=0, format=suffix[1:])
+    with xopen(file, "wb", threads=0, format=suffix[1:]) as stream:
+        yield cast(IO[bytes], _InPieces(stream))
 
 
 def _check_writable(path: PathLike) -> None:

@@ -157,8 +157,8 @@ def expand_path(argument: str) -> list[str]:
         import glob
 
         argument = os.path.expanduser(argument)  # noqa: PTH111 (Path would drop a final slash)
-        # No name there can hold * or ?, but one can hold brackets.
-        if re.search(r"[*?]", os.path.splitdrive(argument)[1]):
+        # No name there can hold * or ?, but one can hold brackets. `patterns` sees to ** on every system.
+        if re.search(r"[*?]", os.path.splitdrive(argument)[1]) and "**" not in argument:
             return sorted(glob.glob(argument.replace("[", "[[]"))) or [argument]  # noqa: PTH207
     return [argument]
 
@@ -211,7 +211,7 @@ if sys.platform == "win32":
         _patiently(lambda: _replace(descriptor, target))
 
     def check_not_in_use(path: Path) -> None:
-        with suppress(PermissionError):  # it may still be writable
+        with suppress(PermissionError, FileNotFoundError):  # without the right to move it, it may be writable
             _patiently(lambda: os.close(_open_to_move(path)))
 
     def is_protected(path: Path) -> bool:
@@ -226,22 +226,26 @@ if sys.platform == "win32":
             old = _open_to_move(target)
         except FileNotFoundError:  # another writer has just moved it
             return win32.rename(descriptor, target, replaces=True)
+        aside = target.with_name(f".w2v-{os.urandom(4).hex()}.old")
         try:
-            aside = target.with_name(f".w2v-{os.urandom(4).hex()}.old")
             win32.rename(old, aside, replaces=False)
-            try:
-                win32.rename(descriptor, target, replaces=False)
-            except OSError:
-                win32.rename(old, target, replaces=False)
-                raise
-            with suppress(OSError):  # this way of deleting also takes a mapped file, once it is closed
-                aside.chmod(stat.S_IWRITE)
-                os.close(os.open(aside, os.O_RDONLY | os.O_TEMPORARY))
+            win32.rename(descriptor, target, replaces=False)
         finally:
+            with suppress(OSError):  # it goes back only if the name is still free
+                win32.rename(old, target, replaces=False)
             os.close(old)
+            if os.path.lexists(target):
+                _delete_when_unused(aside)
+
+    def _delete_when_unused(path: Path) -> None:
+        """Unlike `unlink`, this also takes a file that is mapped."""
+        with suppress(OSError):
+            path.chmod(stat.S_IWRITE)
+            os.close(os.open(path, os.O_RDONLY | os.O_TEMPORARY))
 
     def _open_to_move(path: Path) -> int:
-        return win32.open_file(path, win32.DELETE, win32.SHARE_ALL)
+        """Meanwhile no other writer can move it."""
+        return win32.open_file(path, win32.DELETE, win32.SHARE_READ | win32.SHARE_WRITE)
 
     def _patiently(attempt: Callable[[], None]) -> None:
         deadline = time.monotonic() + PATIENCE_SECONDS
