@@ -20,11 +20,11 @@ NUMBERS = [-1, 0, 1, 1000, 2**31 - 1, -(2**31), 2**55, 1e14, 1e-40, np.nan]
 COLUMNS = [
     pa.array(["a b", None, ""]),
     pa.array(["a", "b", "a"]).dictionary_encode(),
-    pa.array(["a", "b", "c"], pa.string_view()),
+    pa.array(["a", "b", "c"], pa.large_string()),
     pa.array([b"\xff", b"\n", None], pa.large_binary()),
     pa.array([b"ab"] * 3, pa.binary(2)),
     pa.array([bytes(16), None, b"a" * 16], pa.uuid()),
-    pa.array(["{}", "1", None], pa.json_()),
+    pa.array([1, 0, None], pa.bool8()),
     pa.array([2**64 - 1, 0, None], pa.uint64()),
     pa.array([-(2**63), 2**63 - 1, 0]),
     pa.array([1.5, np.inf, np.nan]),

@@ -67,13 +67,13 @@ def test_the_search_is_exact_where_an_index_would_not_pay(vectors):
     np.testing.assert_array_equal(found.rows, vectors.neighbours().rows)
 
 
-def test_an_outlier_gets_a_full_list_and_zero_rows_score_zero():
+def test_an_outlier_gets_a_full_list_and_zero_rows_get_none():
     matrix = planted(12_000, 0.01).matrix.copy()
     matrix[:500] = 0
     found = w2v.Vectors(LARGE.words, matrix).neighbours(top=45, approximate=True, recall=0.3)
     assert found.recall is not None
-    assert found.rows.min() >= 0
-    assert not found.scores[:500].any()
+    assert found.rows[500:].min() >= 0
+    assert found.rows[:500].max() == -1
 
 
 def test_settings_are_checked():
@@ -117,3 +117,9 @@ def test_the_command():
     assert result.stdout.split()[1::3] == [word for word, _ in LARGE.neighbours("i1", 3, mutual=True)["i1"]]
     assert "not one word" in result.stderr
     assert "was exact" in result.stderr
+
+
+def test_a_vector_of_zeros_has_no_neighbours():
+    vectors = w2v.Vectors(["empty", "a", "b"], [[0, 0], [1, 0], [1, 1]])
+    assert vectors.nearest("empty") == vectors.nearest([0.0, 0.0]) == vectors.neighbours()["empty"] == []
+    assert vectors.nearest(["empty a", "a"], top=1) == [vectors.neighbours(top=1)["a"]] * 2

@@ -69,7 +69,7 @@ def test_analogies_agree_with_gensim(peer, method, count):
 def test_ties_zero_rows_and_the_line_end():
     vectors = w2v.Vectors(["</s>", "a", "zero", "c", "b"], [[1, 0], [1, 0], [0, 0], [2, 0], [1, 0]])
     assert vectors.nearest("a") == [("c", 1), ("b", 1), ("zero", 0)]
-    assert vectors.nearest("zero", 2) == [("a", 0), ("c", 0)]
+    assert vectors.nearest("zero", 2) == []
     assert vectors.nearest("a", among=["b", "a"]) == [("b", 1)]
 
 

@@ -5,8 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from w2v.arrays import Ids as Ids
-from w2v.arrays import Numbers
+from w2v.arrays import Ids, Numbers
 from w2v.corpus.spell import spell
 from w2v.parallel import ordered_map
 from w2v.phrases.scan import PhraseIndex, add_joined

@@ -10,7 +10,7 @@ import numpy as np
 from w2v.arrays import Floats
 from w2v.errors import InputError
 from w2v.io.inputs import PathLike, display_name
-from w2v.io.patterns import matching_files as matching_files
+from w2v.io.patterns import matching_files
 from w2v.vectors.vectors import Vectors, load
 
 COMPARED_ROWS = 100  # two runs that agree on so many rows, from all over the file, are one run

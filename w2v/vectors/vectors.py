@@ -25,6 +25,7 @@ from w2v.vectors.search.neighbours import (
     check_min_score,
     join_found,
     named,
+    only_answering,
     search_queries,
     with_min_score,
 )
@@ -184,6 +185,7 @@ class Vectors:
         with thread_limit(threads):
             if isinstance(queries, np.ndarray):
                 found = search(self.table, queries, top, candidates=candidates)
+                found = only_answering(found, np.any(queries, axis=1))
                 answers = named(with_min_score(found, min_score), self.words)
             else:
                 terms = self.terms()

@@ -42,11 +42,21 @@ def search_queries(
     """The answers to parsed queries, in order, with bounded memory."""
 
     def answer(batch: slice) -> Found:
-        plus, minus = zip(*queries[batch], strict=True)
-        return search_combined(terms, padded(plus), padded(minus), top, method, candidates)
+        plus, minus = map(padded, zip(*queries[batch], strict=True))
+        used = np.hstack([plus, minus])
+        is_nonzero = used >= 0
+        is_nonzero[is_nonzero] = terms[used[is_nonzero]].norms > 0
+        found = search_combined(terms, plus, minus, top, method, candidates)
+        return only_answering(found, np.count_nonzero(is_nonzero, axis=1) > 0)
 
     batches = _batches(len(queries), min(top, len(terms.table)))
     return _searched_ahead(map(answer, batches), batches, terms.table)
+
+
+def only_answering(found: Found, has_direction: Mask) -> Found:
+    """A query of zeros, such as an empty document, has no neighbours: all rows would tie at 0."""
+    found.rows[~has_direction], found.scores[~has_direction] = -1, -np.inf
+    return found
 
 
 def check_min_score(min_score: float | None) -> None:
@@ -97,8 +107,9 @@ class NeighbourSearch:
         top, queries, itself = min(self.settings.top, len(self.table)), self.table[rows], rows[:, None]
 
         def exact(batch: slice) -> Found:
-            values = queries[batch].values()
-            return search(self.table, values, top, candidates=candidates, excluded=itself[batch])
+            asked = queries[batch]
+            found = search(self.table, asked.values(), top, candidates=candidates, excluded=itself[batch])
+            return only_answering(found, asked.norms > 0)
 
         index = None
         if self.settings.approximate:
@@ -112,7 +123,8 @@ class NeighbourSearch:
             return
         self.recall = index.recall if self.recall is None else min(self.recall, index.recall)
         for batch in slices(len(rows), INDEXED_ANSWERS // top):
-            yield from _split(index.search(queries[batch], itself[batch]))
+            asked = queries[batch]
+            yield from _split(only_answering(index.search(asked, itself[batch]), asked.norms > 0))
 
     def _mutual(self, rows: Numbers) -> Iterator[Found]:
         """Keeps an answer only if the query is in turn among the answer's nearest words."""
