@@ -15,7 +15,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import w2v
@@ -93,6 +93,7 @@ def test_a_piped_table_on_the_command_line():
 @given(
     st.lists(st.lists(st.text('a,;"\n\r \té', max_size=6), min_size=2, max_size=2), min_size=1, max_size=8)
 )
+@example([[",", ";\r"], [";\r", ";,"]])  # more of its lines have semicolons than commas
 @settings(max_examples=60)
 @pytest.mark.filterwarnings("ignore:.*empty cell")
 def test_whatever_a_csv_writer_saves_is_read(rows):

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -39,7 +39,7 @@ class DelimitedTable:
         if declared := re.match(rb'"?sep=([\t -~])"?(?=[\r\n])', head):  # Excel's
             self.separator, head = declared[1].decode(), head[declared.end() :]
         else:
-            self.separator = "\t" if format == "tsv" else self._guess_separator(head)
+            self.separator = "\t" if format == "tsv" else self._guess_separator(head, options)
 
         blocks = whole_rows(chain([head], lines), self.separator, self.name)
         start = list(islice(blocks, 2))  # the first may hold only the header, if a long row follows it
@@ -114,8 +114,9 @@ class DelimitedTable:
 
         return list(map(column, fields))
 
-    def _guess_separator(self, head: bytes) -> str:
-        """The one that splits most of the first rows evenly. Excel's depends on the country."""
+    def _guess_separator(self, head: bytes, options: CorpusOptions) -> str:
+        """Excel's depends on the country. It is one that finds the named fields, and of those the one that
+        splits most of the first rows evenly."""
         start = DelimitedBlock(head[:HEAD_BYTES], 1, True)
 
         def rows_split(separator: str) -> int:
@@ -127,26 +128,33 @@ class DelimitedTable:
             splits_header = bool(widths) and widths[0] > 1
             return even if splits_header or 2 * even > len(widths) else 0
 
-        best = max(SEPARATORS, key=rows_split)
+        fitting = [
+            mark for mark in SEPARATORS if not options.no_header and _row_naming(_rows(start, mark), options)
+        ]
+        best = max(fitting or SEPARATORS, key=rows_split)
         return best if rows_split(best) else ","
 
     def _find_header(self, rows: list[DelimitedRow], options: CorpusOptions) -> DelimitedRow | None:
         """The first row that has every field that the user named, since a title may stand above it."""
-        named = {name.casefold() for name in options.named_fields()}
         rows = [row for row in rows if any(row.cells)]
         if not rows:
             return None
-        if self.is_ragged and not named:
+        if self.is_ragged and not options.named_fields():
             # Files of baskets seldom have a header. Its names would not come again as items.
             items = {cell.strip(" ") for row in rows[1:] for cell in row.cells if cell}
             if any(cell.strip(" ") in items for cell in rows[0].cells):
                 return None
             message = f"{self.name}, line {rows[0].line} is skipped as a header; if it is not one, add "
             warnings.warn(message + option("no_header", True), W2VWarning, stacklevel=2)
-        for row in rows[:MOST_TITLE_ROWS]:
-            if named <= {_unicode(cell).strip().casefold() for cell in row.cells}:
-                return row
-        return rows[0]
+        return _row_naming(rows, options) or rows[0]
+
+
+def _row_naming(rows: Iterable[DelimitedRow], options: CorpusOptions) -> DelimitedRow | None:
+    named = {name.casefold() for name in options.named_fields()}
+    for row in islice(rows, MOST_TITLE_ROWS):
+        if named <= {_unicode(cell).strip().casefold() for cell in row.cells}:
+            return row
+    return None
 
 
 def _rows(block: DelimitedBlock, separator: str) -> Iterator[DelimitedRow]:
