@@ -66,7 +66,7 @@ class ParsedText:
         part_lengths = np.diff(self.part_ends, prepend=0)
         reservoir = Reservoir(count, seed)
         for offset, block in self._blocks():
-            lines = line_lengths(np.append(block, 0))
+            lines = line_lengths(np.pad(block, (0, 1)))
             starts, lengths = cut(np.cumsum(lines + 1) - (lines + 1), lines, longest)
             weights = np.add.reduceat(np.where(block > 0, word_weights[block], 0), starts)
             parts = np.searchsorted(self.part_ends, offset + starts, side="right")
