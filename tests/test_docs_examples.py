@@ -115,7 +115,7 @@ def write_posts():
 
 
 def write_ratings():
-    """Each user keeps to one genre of twenty films. A film's id modulo 13 is its genre: 0 for 260 and 1196."""
+    """Each user keeps to one genre. A film's id modulo 13 is its genre, which is 0 for 260 and 1196."""
     films = [[genre + 13 * number for number in (20, 92, *range(100, 118))] for genre in range(13)]
     random = np.random.default_rng(0)
     rows = [
@@ -127,13 +127,14 @@ def write_ratings():
 
 
 def write_languages():
-    """Two samples of one language in which each word has its own neighbours. "Spanish" is spelled backwards."""
+    """Two samples of one language, whose "Spanish" is spelled backwards. Each word has its own company."""
     words = [f"word{number}" for number in range(300)]
     words[100], words[200], words[250] = asked = ["philosopher", "tomb", "wealthy"]
+    company = np.random.default_rng(0).permutation(np.arange(300 * 8) % 300).reshape(300, 8)
     for seed, (name, step) in enumerate([("english.txt", 1), ("spanish.txt", -1)]):
         random = np.random.default_rng(seed)
-        places = random.integers(300, size=(8000, 1)) + random.integers(-3, 4, (8000, 8)).cumsum(axis=1)
-        write(name, as_text([[words[place % 300][::step] for place in line] for line in places]))
+        lines = random.permuted(company[random.integers(300, size=8000)], axis=1)
+        write(name, as_text([[words[number][::step] for number in line] for line in lines]))
     pairs = [f"{word} {word[::-1]}\n" for word in words if word not in asked]
     write("test.txt", "".join(pairs[::5]))
     write("train.txt", "".join(pair for pair in pairs if pair not in pairs[::5]))
@@ -181,8 +182,8 @@ def test_word_vectors_guide():
 def test_search_guide():
     write_posts()
     page = Examples("guides/search.md")
-    assert are_on("medicine", page.answers("words.bin doctor", "doctor"))
-    assert are_on("vehicles", page.answers("grep", "motorcycle"))
+    assert are_on("medicine", page.answers("narrow.bin car doctor", "doctor"))
+    assert are_on("vehicles", page.answers("grep", "car"))
     found = page.answers("w2v search", "launching a satellite")
     assert [subject_of_line(post) for post in found] == ["space"] * 4
     assert page.printed("DocumentIndex").split()[::2] == found
@@ -208,11 +209,10 @@ def test_translation_guide():
     write_languages()
     page = Examples("guides/translation.md")
     header, overall, *_ = page.rows("--test")
-    assert float(overall[header.index("P@5")]) > 80
-    assert "bmot" in page.answers("philosopher tomb --top", "tomb")
-    assert "rehposolihp" in page.printed("Translator").split()
-    assert rows_in("new.tsv")
-    assert all(float(confidence) >= 0.5 for *_, confidence in rows_in("new.tsv"))
+    assert float(overall[header.index("P@1")]) > 80
+    assert page.answers("philosopher tomb --top", "tomb")[0] == "bmot"
+    assert page.printed("Translator").split()[0] == "rehposolihp"
+    assert [row[1] for row in rows_in("new.tsv")] == ["rehposolihp", "bmot", "yhtlaew"]
 
 
 def test_comparing_guide():
