@@ -107,9 +107,9 @@ def write_vectors():
     w2v.train("corpus.txt", "vectors.bin", size=32, threads=1)
 
 
-def write_posts():
+def write_posts(count=500):
     """Each post's id is its line number."""
-    posts = [" ".join(line).capitalize() + "." for line in subject_lines(500)]
+    posts = [" ".join(line).capitalize() + "." for line in subject_lines(count)]
     write("posts.txt", "\n".join(posts))
     write("posts.csv", "id,text\n" + "".join(f"{number},{post}\n" for number, post in enumerate(posts, 1)))
 
@@ -180,7 +180,7 @@ def test_word_vectors_guide():
 
 
 def test_search_guide():
-    write_posts()
+    write_posts(3000)
     page = Examples("guides/search.md")
     assert are_on("medicine", page.answers("narrow.bin car doctor", "doctor"))
     assert are_on("vehicles", page.answers("grep", "car"))
@@ -188,7 +188,7 @@ def test_search_guide():
     assert [subject_of_line(post) for post in found] == ["space"] * 4
     assert page.printed("DocumentIndex").split()[::2] == found
     related = rows_in("related.tsv")
-    assert len(related) == 3 * 500
+    assert len(related) == 3 * 3000
     assert all(subject_of_line(post) == subject_of_line(other) for post, other, _ in related)
 
 
