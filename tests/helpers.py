@@ -70,7 +70,7 @@ def run_without_bash(line, stdin):
         else:
             arguments.append(word)
     programs = [shutil.which(arguments[0], path=BIN) for arguments, _ in stages]
-    if None in programs or re.search(r"[$&]|>>|\d>|<\(", re.sub("'.*?'", "", line)):
+    if None in programs or re.search(r"[$&]|>>|\d>|<[(<]", re.sub("'.*?'", "", line)):
         pytest.skip("the command line needs a Unix shell")
 
     stdout = stderr = b""

@@ -62,8 +62,9 @@ def test_the_null_device_is_no_terminal_and_no_file(vectors):
     assert os.listdir() == ["v.bin"]  # noqa: PTH208
 
 
-def test_redirecting_does_not_hide_that_an_output_is_an_input(vectors):
-    assert "also an input" in shell("w2v convert - v.bin < v.bin", status=1).stderr
+def test_redirecting_does_not_hide_that_an_output_is_an_input():
+    write("text", "a b\n")
+    assert "also an input" in shell("w2v train - -o text < text", status=1).stderr
 
 
 @pytest.mark.parametrize("command", ["distance v.bin --all", "convert v.bin - --to binary", "--version"])
