@@ -35,10 +35,10 @@ def test_the_seed_chooses_the_sample():
     assert sample_of(LINES, 1)[1] == sample_of(LINES, 1)[1] != sample_of(LINES, 2)[1]
 
 
-def test_a_word_outside_the_sample_gets_no_vector():
+@pytest.mark.filterwarnings("error::w2v.W2VWarning")
+def test_a_word_outside_the_sample_gets_no_vector_and_no_warning():
     lines = [[*line, f"only{number}"] for number, line in enumerate(topic_lines())]
-    with pytest.warns(w2v.W2VWarning, match="left out"):
-        vectors = w2v.train(lines, size=16, min_count=1, epochs=5, threads=1, resample=True, seed=3)
+    vectors = w2v.train(lines, size=16, min_count=1, epochs=5, threads=1, resample=True, seed=3)
     drawn = {line[-1] for line in sample_of(lines, 3)[1]}
     assert {word for word in vectors if word.startswith("only")} == drawn
     topic_words = [word for word in vectors if "_" in word]

@@ -14,6 +14,7 @@ class NegativeSampling(Loss):
         table: NDArray[np.uint32],
         negatives: int,
         reuse: int,
+        sets: int,
         most_words: int,
     ) -> None: ...
 
@@ -24,6 +25,7 @@ class NoiseContrastive(NegativeSampling):
         table: NDArray[np.uint32],
         negatives: int,
         reuse: int,
+        sets: int,
         most_words: int,
         offsets: Floats,
     ) -> None: ...
@@ -35,6 +37,7 @@ class Hinge(NegativeSampling):
         table: NDArray[np.uint32],
         negatives: int,
         reuse: int,
+        sets: int,
         most_words: int,
         weight: float,
     ) -> None: ...

@@ -13,7 +13,7 @@ import numpy as np
 cdef enum:
     RUN = 8            # outputs that are copied at once; an Arena leaves that much spare room after each array
     DRAWS = 256        # negatives that are drawn at once, so that their cache misses overlap
-    SETS_AHEAD = 3     # of negatives: the one in use, the next, and the one being fetched
+    GROUPS_AHEAD = 3   # of negatives: the one in use, the next, and the one being fetched
     CACHED_LEVELS = 4  # of the Huffman tree: so few nodes that they need no fetching
 
 
@@ -52,24 +52,35 @@ cdef class Loss:
 
 
 cdef class NegativeSampling(Loss):
-    """The target has the label 1. Random words have the label 0, and `reuse` examples in a row share them."""
+    """The target has the label 1. Random words have the label 0, and `reuse` examples share each set of them.
+
+    Examples that are in one step would all correct the same error in a row that they share. So a group of
+    `sets` is in use at a time, which the examples take in turn. The turn slips by one after every `reuse`
+    examples, so that a set serves each strand of the chunk once.
+    """
 
     cdef const uint32_t[:, ::1] table
     cdef float **target_rows
     cdef float **drawn_rows
     cdef float *labels
-    cdef int negatives, reuse, uses, first, drawn
+    cdef int *turns  # for each use of a group, where its set starts
+    cdef int negatives, group_rows, group_uses, uses
+    cdef int first, chosen, drawn  # in `drawn_rows`: the group, the last example's set, and the end
     cdef uint64_t random
     cdef Gap gap
 
-    def __init__(self, Replica replica, table, int negatives, int reuse, int most_words):
+    def __init__(self, Replica replica, table, int negatives, int reuse, int sets, int most_words):
         super().__init__(replica, 1 + negatives)
-        self.table, self.negatives, self.reuse = table, negatives, reuse
+        self.table, self.negatives = table, negatives
+        self.group_rows, self.group_uses = sets * negatives, sets * reuse
         self.target_rows = <float **>self.arena.allocate(most_words, sizeof(float *))
-        self.drawn_rows = <float **>self.arena.allocate(SETS_AHEAD * negatives + DRAWS, sizeof(float *))
+        self.drawn_rows = <float **>self.arena.allocate(GROUPS_AHEAD * self.group_rows + DRAWS, sizeof(float *))
         self.labels = <float *>self.arena.allocate(negatives, sizeof(float))
+        self.turns = <int *>self.arena.allocate(self.group_uses, sizeof(int))
         for i in range(negatives):
             self.labels[i] = -1
+        for i in range(self.group_uses):
+            self.turns[i] = (i + i // reuse) % sets * negatives
 
     cdef void prepare(self, const int32_t *words, int count, uint64_t *random) noexcept nogil:
         self.replica.locate(words, count, self.target_rows)
@@ -78,7 +89,7 @@ cdef class NegativeSampling(Loss):
 
     cdef void rehearse(self, int64_t examples) noexcept nogil:
         cdef int64_t _batch
-        for _batch in range((examples // self.reuse + SETS_AHEAD) * self.negatives // DRAWS + 1):
+        for _batch in range((examples // self.group_uses + GROUPS_AHEAD) * self.group_rows // DRAWS + 1):
             self.first = self.drawn
             self.draw()
 
@@ -87,16 +98,17 @@ cdef class NegativeSampling(Loss):
         batch.output_count += 1
         expect(batch, self.target_rows[coming])
 
-        while self.first + SETS_AHEAD * self.negatives > self.drawn:
+        while self.first + GROUPS_AHEAD * self.group_rows > self.drawn:
             self.draw()
-        append(batch, self.drawn_rows + self.first, self.labels, self.negatives)
+        self.chosen = self.first + self.turns[self.uses]
+        append(batch, self.drawn_rows + self.chosen, self.labels, self.negatives)
         cdef int negative = self.uses
-        while negative < self.negatives:  # each use of this set fetches its share of a later one
-            expect(batch, self.drawn_rows[self.first + (SETS_AHEAD - 1) * self.negatives + negative])
-            negative += self.reuse
+        while negative < self.group_rows:  # each use of this group fetches its share of a later one
+            expect(batch, self.drawn_rows[self.first + (GROUPS_AHEAD - 1) * self.group_rows + negative])
+            negative += self.group_uses
         self.uses += 1
-        if self.uses == self.reuse:
-            self.first, self.uses = self.first + self.negatives, 0
+        if self.uses == self.group_uses:
+            self.first, self.uses = self.first + self.group_rows, 0
 
     cdef void draw(self) noexcept nogil:
         """By the alias method."""
@@ -133,11 +145,11 @@ cdef class NoiseContrastive(NegativeSampling):
     cdef float *target_offsets
     cdef float *drawn_offsets
 
-    def __init__(self, Replica replica, table, int negatives, int reuse, int most_words, offsets):
-        super().__init__(replica, table, negatives, reuse, most_words)
+    def __init__(self, Replica replica, table, int negatives, int reuse, int sets, int most_words, offsets):
+        super().__init__(replica, table, negatives, reuse, sets, most_words)
         self.has_offsets, self.offsets = True, offsets
         self.target_offsets = <float *>self.arena.allocate(most_words, sizeof(float))
-        self.drawn_offsets = <float *>self.arena.allocate(SETS_AHEAD * negatives + DRAWS, sizeof(float))
+        self.drawn_offsets = <float *>self.arena.allocate(GROUPS_AHEAD * self.group_rows + DRAWS, sizeof(float))
 
     cdef void prepare(self, const int32_t *words, int count, uint64_t *random) noexcept nogil:
         cdef int i
@@ -148,9 +160,8 @@ cdef class NoiseContrastive(NegativeSampling):
     cdef void choose(self, Batch *batch, int target, int coming) noexcept nogil:
         cdef float *offsets = batch.offsets + batch.output_count
         NegativeSampling.choose(self, batch, target, coming)
-        cdef int used = self.first if self.uses else self.first - self.negatives  # it may have moved on
         offsets[0] = self.target_offsets[target]
-        memcpy(offsets + 1, self.drawn_offsets + used, self.negatives * sizeof(float))
+        memcpy(offsets + 1, self.drawn_offsets + self.chosen, self.negatives * sizeof(float))
 
     cdef void keep_draws(self, const int32_t *words) noexcept nogil:
         cdef int i, unspent = self.drawn - self.first
@@ -166,8 +177,8 @@ cdef class Hinge(NegativeSampling):
 
     cdef float weight
 
-    def __init__(self, Replica replica, table, int negatives, int reuse, int most_words, float weight):
-        super().__init__(replica, table, negatives, reuse, most_words)
+    def __init__(self, Replica replica, table, int negatives, int reuse, int sets, int most_words, float weight):
+        super().__init__(replica, table, negatives, reuse, sets, most_words)
         self.ranks, self.weight = True, weight
         self.most_outputs += (negatives - 1) // (RANKED - 1)
 

@@ -53,10 +53,10 @@ def test_planted_groups_are_found(recipe, oddity, length, shape, subsamples, wor
 
 def test_runs_blow_up_without_the_damping(monkeypatch):
     lines = [*topic_lines(50, 20, 10_000), ["haha"] * 8000]
-    assert purity(w2v.train(lines, preset="fast", sample=0, size=32, threads=1)) == 1
+    assert purity(w2v.train(lines, preset="fast", window=20, sample=0, size=32, threads=1)) == 1
     monkeypatch.setattr("w2v.models.word2vec.rates.SAFE_INPUT_REPEATS", 1e9)
     with pytest.raises(w2v.DivergedError):
-        w2v.train(lines, preset="fast", sample=0, size=32, threads=1)
+        w2v.train(lines, preset="fast", window=20, sample=0, size=32, threads=1)
 
 
 def test_a_rate_that_is_too_high_stops_the_run_at_once():
@@ -94,3 +94,12 @@ def test_a_wide_window_full_of_one_word_does_not_blow_up_the_outputs():
     options = {"skipgram": True, "window": 20, "alpha": 0.05, "ns_exponent": 0, "size": 32, "epochs": 30}
     vectors = w2v.train([list(map(str, line)) for line in runs], threads=1, **options)
     assert np.abs(vectors.matrix).max() < 10
+
+
+def test_cbow_is_stable_where_most_negatives_are_rare_words():
+    """The frequent words' rows then grow long, and a negative that a whole step shared would overshoot."""
+    random, count = np.random.default_rng(0), 100_000
+    ids = random.permutation(np.append(np.arange(count), count ** random.random(4 * count) - 1)).astype(int)
+    options = {"window": 20, "alpha": 0.085, "negative": 15, "min_count": 1, "size": 32, "epochs": 2}
+    vectors = w2v.train(ids.astype(str).reshape(-1, 20).tolist(), threads=1, **options)
+    assert np.abs(vectors.matrix).max() < 20

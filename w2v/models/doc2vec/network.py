@@ -60,7 +60,9 @@ class Network:
             losses.append(HierarchicalSoftmax(replicas["nodes"], *self._paths, most_ids))
         if settings.negative:
             losses.append(
-                NegativeSampling(replicas["outputs"], self._noise_table, settings.negative, STRANDS, most_ids)
+                NegativeSampling(
+                    replicas["outputs"], self._noise_table, settings.negative, STRANDS, 1, most_ids
+                )
             )
         step = Step(losses, settings.size, EXAMPLES, averages=True, freezes_outputs=is_frozen)
         parts = step, self._thresholds, STRANDS, most_ids, most_lines

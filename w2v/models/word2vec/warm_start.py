@@ -72,7 +72,7 @@ def _inherited_settings(earlier: Checkpoint, given: dict[str, Any]) -> dict[str,
     known = len(earlier.vocabulary) - 1
     if known > (given.get("max_vocab") or known):
         raise SettingError(f"{earlier.path} has {known:,} words, which all stay; raise {option('max_vocab')}")
-    if given.get("negative") == 0:
+    if given.get("negative", Settings.negative) == 0:
         del inherited["add_context"]
     return inherited
 
@@ -96,7 +96,7 @@ def _continue_model(model: Model, earlier: Checkpoint) -> None:
     model.copy_rows("inputs", words, Table.of(earlier.matrix("inputs", shape)))
     had_vector = model.vocabulary.words.find_all(words)[~earlier.word_flags("untrained")]
     model.is_untrained[had_vector] = False
-    if earlier.settings["negative"] and settings.negative:
+    if earlier.settings.get("negative", Settings.negative) and settings.negative:
         model.copy_rows("outputs", words, Table.of(earlier.matrix("outputs", shape)))
     if settings.subwords:
         old, new = NgramRows.of(earlier.vocabulary, ngrams_of(settings)).buckets, model.layout.buckets
