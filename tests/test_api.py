@@ -20,6 +20,7 @@ def test_dir_lists_every_public_name_and_each_exists():
         _ = w2v.Word2Vec
 
 
+@pytest.mark.posix("the tools for development are not installed under Wine")
 def test_the_stub_is_current():
     result = subprocess.run(
         [sys.executable, ROOT / "scripts/generate-stub", "--check"], capture_output=True, text=True
@@ -27,6 +28,7 @@ def test_the_stub_is_current():
     assert (result.returncode, result.stderr) == (0, "")
 
 
+@pytest.mark.posix("the tools for development are not installed under Wine")
 def test_mypy_sees_the_keywords():
     program = write(
         "program.py",

@@ -46,6 +46,7 @@ PRINTING = [
     "recommend ../v.bin text",
 ]
 # The signal comes at an event, or else when the last output has been written and none is yet in place.
+SIGKILL = 9  # on Windows `signal` lacks the name
 SIGNALLED = """
 import os, signal, sys
 from w2v.cli import main, progress
@@ -111,7 +112,7 @@ def marked(command, *values):
     return pytest.param(command, *values, marks=[pytest.mark.heavy] if command == DISTILL else [])
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, pytest.param(SIGKILL, marks=pytest.mark.posix("SIGKILL"))])
 @pytest.mark.parametrize(
     ("command", "phase"), [marked(line, phase) for line in COMMANDS for phase in COMMANDS[line]]
 )
@@ -130,7 +131,7 @@ def test_a_signal(command, phase, number):
     assert result.returncode == (130 if number == signal.SIGINT else -number)
     assert "Traceback" not in result.stderr
     assert old(outputs) == outputs
-    if number == signal.SIGKILL and phase == "writing":
+    if number == SIGKILL and phase == "writing":
         assert others(outputs) == sorted(f".{name}.partial" for name in outputs)
         shell(f"w2v {command}")
         assert old(outputs) == []
@@ -150,6 +151,7 @@ def test_a_disk_that_fills_at_any_point(command):
         assert old(outputs) == outputs
 
 
+@pytest.mark.posix("Windows has no device that is always full")
 @pytest.mark.hardware
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
 @pytest.mark.parametrize("command", PRINTING)

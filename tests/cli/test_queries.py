@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import subprocess
 from pathlib import Path
 
@@ -16,7 +15,7 @@ def vectors(in_empty_folder):
 
 def on_terminal(arguments, *exchanges):
     """Runs w2v on a pseudo-terminal. Each exchange waits for some output, and then types."""
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     with subprocess.Popen(
         ["timeout", "--foreground", "60", BIN / "w2v", *arguments], stdin=theirs, stdout=theirs, stderr=theirs
     ) as process:
@@ -32,6 +31,7 @@ def on_terminal(arguments, *exchanges):
     return screen.decode()
 
 
+@pytest.mark.posix("it needs a pseudo-terminal")
 def test_the_forms_of_an_answer():
     assert shell("w2v distance v man --top 2").stdout == "man\twoman\t0.600000\nman\tking\t0.000000\n"
     assert json.loads(shell("gzip < v | w2v distance - man --top 1 --json").stdout) == {
@@ -50,6 +50,7 @@ def test_a_batch_goes_on_after_an_unknown_word():
     assert "'queeen' is not in the vocabulary; did you mean 'queen'?" in result.stderr
 
 
+@pytest.mark.posix("it needs the program `timeout`")
 def test_a_piped_query_is_answered_before_the_pipe_closes():
     command = ["timeout", "60", BIN / "w2v", "distance", "v", "--top", "1"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
@@ -57,11 +58,13 @@ def test_a_piped_query_is_answered_before_the_pipe_closes():
         assert process.stdout.readline().startswith(b"man\twoman")
 
 
+@pytest.mark.posix("it needs a pseudo-terminal")
 def test_the_prompt_completes_and_remembers():
     steps = (b"> ", b"qu\t\n"), (b"0.800", b""), (b"> ", b"\x1b[A\n"), (b"0.800", b""), (b"> ", b"\x04")
     assert on_terminal(["distance", "v", "--top", "1"], *steps).count("king") == 2
 
 
+@pytest.mark.posix("it needs a pseudo-terminal")
 def test_words_cannot_steer_the_terminal():
     write("v", "a 1 0\n\x1b[2J 1 0\n")
     assert "\\x1b[2J" in on_terminal(["distance", "v", "a"], (b"1.000", b""))
@@ -146,6 +149,7 @@ def test_only_the_first_unknown_words_get_suggestions_and_case_is_reported_once(
     assert "'KING' is not in the vocabulary, and was read as 'king'; 2 words in all" in result.stderr
 
 
+@pytest.mark.posix("it needs a pseudo-terminal")
 def test_distance_takes_signs_at_a_prompt_without_readline(monkeypatch):
     write("lacking/readline.py", "raise ImportError")
     monkeypatch.setenv("PYTHONPATH", "lacking")
@@ -162,11 +166,13 @@ def test_the_c_name_adds_up_the_words_of_a_phrase():
     assert "sum\t\t1.000000" in shell("distance v", "hard drive\n").stdout
 
 
+@pytest.mark.posix("it needs a pseudo-terminal")
 def test_one_ctrl_d_leaves_embed():
     on_terminal(["embed", "v"], (b"", b"king\n"), (b"0 0 1", b"\x04"))
     on_terminal(["embed", "v"], (b"", b"\x04"))
 
 
+@pytest.mark.posix("it needs a pseudo-terminal")
 def test_wide_and_combining_characters_stay_aligned():
     write("v", "a 1 0\n猫猫 1 0\nक\u0941 0 1\n")
     screen = on_terminal(["distance", "v", "a"], (b"0.000", b""))

@@ -1,5 +1,4 @@
 import os
-import pty
 import signal
 import subprocess
 from pathlib import Path
@@ -109,8 +108,9 @@ def test_a_failure_is_one_line_and_loses_nothing(line, message, corpus):
     assert not list(Path().glob(".*"))
 
 
+@pytest.mark.posix("it needs a pseudo-terminal")
 def test_binary_is_not_written_to_a_terminal():
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     command = [BIN / "w2v", "train", "corpus.txt", "-o", "-", "-binary", "1"]
     result = subprocess.run(command, stdout=theirs, stderr=subprocess.PIPE, text=True, timeout=60)
     os.close(ours), os.close(theirs)
@@ -122,6 +122,7 @@ def test_a_closed_pipe_is_silent():
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.posix("on Windows one process cannot send these signals to another")
 def test_a_signal_ends_training(number):
     command = [BIN / "w2v", "train", SAMPLE, "-o", "v", "-iter", "100000"]
     with subprocess.Popen(

@@ -102,5 +102,5 @@ def test_the_file_in_another_encoding_is_named(options):
     write("texts/a.txt", "Café 院 au lait\n" * 5)
     write("texts/b.txt", "Café au lait\n".encode("latin-1") * 5)
     write("texts/c.txt", "thé au lait\n" * 5)
-    with pytest.raises(InputError, match=r"^texts/b\.txt is not UTF-8"):
+    with pytest.raises(InputError, match=r"^texts[/\\]b\.txt is not UTF-8"):
         w2v.train("texts", **options)

@@ -41,8 +41,10 @@ def unbroken():
     return shell(f"w2v {TRAIN} -o - | cksum").stdout
 
 
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
-def test_a_run_that_is_stopped_again_and_again_gives_the_same_bytes(number, unbroken):
+@pytest.mark.posix("on Windows one process cannot send these signals to another")
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM", "SIGINT"])
+def test_a_run_that_is_stopped_again_and_again_gives_the_same_bytes(name, unbroken):
+    number = signal.Signals[name]
     every = "0.01s" if number == signal.SIGKILL else "1h"
     command = f"{TRAIN} -o v --checkpoint state --checkpoint-every {every} --resume --log log"
     stops = []

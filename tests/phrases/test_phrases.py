@@ -135,11 +135,14 @@ def test_a_table_repeats_segmenting_and_language_on_a_table_of_text():
     write("in.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
     options = {"segment": True, "lowercase": True, "language": "tr"}
     found = w2v.find_phrases("in.jsonl", "out", field=["text"], thresholds=[1], save_table="table", **options)
-    assert Path("out").read_text() == "".join(f"kızıl_ırmak x{number}\n" for number in range(20))
+    phrased = Path("out").read_text("utf-8")
+    assert phrased == "".join(f"kızıl_ırmak x{number}\n" for number in range(20))
     assert (
-        Path("table").read_text().startswith("w2v-phrases\t2\nlowercase\tyes\nsegment\tyes\nlanguage\ttr\n")
+        Path("table")
+        .read_text("utf-8")
+        .startswith("w2v-phrases\t2\nlowercase\tyes\nsegment\tyes\nlanguage\ttr\n")
     )
-    assert shell("w2v phrases in.jsonl --field text --table table").stdout == Path("out").read_text()
+    assert shell("w2v phrases in.jsonl --field text --table table").stdout == phrased
     assert pickle.loads(pickle.dumps(found)) == found
 
 

@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -137,4 +138,5 @@ def test_the_command():
     assert json.loads(result.stdout)["interval"] is None
     assert "cannot be told from noise" in result.stderr
     assert ">in then<" in Path("w.svg").read_text()
-    assert "in quotes" in shell("w2v compare old-*.bin new-*.bin", status=2).stderr
+    if sys.platform != "win32":  # there the patterns arrive whole, and work
+        assert "in quotes" in shell("w2v compare old-*.bin new-*.bin", status=2).stderr

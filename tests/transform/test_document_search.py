@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import select
 import subprocess
 
@@ -106,8 +105,9 @@ def test_the_command_answers_what_it_can(command):
     assert json.loads(shell(f"{command} --like b --json").stdout) == {"query": "b", "results": results}
 
 
+@pytest.mark.posix("it needs a pseudo-terminal")
 def test_the_prompt_shows_the_start_of_each_document(command):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     os.write(ours, b"unknown\ncat\n")
     arguments = [BIN / "w2v", *command.split()[1:]]
     with subprocess.Popen(arguments, stdin=theirs, stdout=theirs, stderr=subprocess.DEVNULL) as process:

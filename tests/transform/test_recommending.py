@@ -1,5 +1,6 @@
 import json
 import math
+import os
 
 import numpy as np
 import pytest
@@ -59,7 +60,7 @@ def test_ids_are_matched_exactly_and_unknown_ones_are_counted():
     ("histories", "options", "message"),
     [
         ({"u": "i-1 i-2"}, {}, "list of items"),
-        ("/dev/null", {}, "holds no histories"),
+        (os.devnull, {}, "holds no histories"),
         ([[1.0]], {}, "not a list of strings"),
         ([[]], {"decay": 1.5}, "decay must be"),
         ([[]], {"recall": 0.5}, "goes with"),

@@ -1,7 +1,6 @@
 import copy
 import os
 import pickle
-import shutil
 import signal
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from w2v.vectors.storage.table import Table
 
 WORDS = [f"w{row}" for row in range(500)]
 MATRIX = np.random.default_rng(0).standard_normal((len(WORDS), 21), np.float32)
+CUTS_A_MAPPED_FILE = pytest.mark.posix("Windows lets nobody shorten a mapped file")
 
 
 @pytest.fixture(params=["binary", "float32", "float16", "int8", "fasttext"])
@@ -55,7 +55,7 @@ def test_every_finite_float16_is_widened_exactly(size):
     np.testing.assert_array_equal(np.isfinite(table.norms), is_finite.reshape(-1, size).all(axis=1))
 
 
-@pytest.mark.parametrize("change", ["cut", "overwritten"])
+@pytest.mark.parametrize("change", [pytest.param("cut", marks=CUTS_A_MAPPED_FILE), "overwritten"])
 def test_a_file_that_changes_while_in_use_gives_an_error(mapped, change):
     if change == "cut":
         os.truncate("v", 10)
@@ -79,10 +79,11 @@ def test_a_file_that_is_replaced_by_renaming_keeps_its_answers(mapped):
 def test_a_small_file_keeps_its_answers_whatever_happens():
     w2v.Vectors(WORDS, MATRIX).save("v.bin")
     vectors = w2v.load("v.bin")
-    shutil.copyfile("/dev/null", "v.bin")
+    Path("v.bin").write_bytes(b"")
     np.testing.assert_array_equal(vectors.matrix, MATRIX)
 
 
+@CUTS_A_MAPPED_FILE
 def test_the_bus_errors_of_other_mappings_still_end_the_process():
     w2v.Vectors(WORDS, np.ones((500, 2500))).save("v.bin")
     script = """
@@ -99,6 +100,7 @@ other[-1]
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda item: pickle.loads(pickle.dumps(item))])
+@CUTS_A_MAPPED_FILE
 def test_a_copy_does_not_depend_on_the_file(mapped, duplicate):
     query = "unseen" if mapped.subwords else "w1"
     expected, vectors = mapped.nearest(query), duplicate(mapped)

@@ -152,7 +152,7 @@ def running(command):
 
 @pytest.mark.parametrize(
     ("number", "resume_with"),
-    [(signal.SIGKILL, f"mpiexec -n 2 {TRAIN}"), (signal.SIGTERM, TRAIN[: -len("--mpi")])],
+    [(9, f"mpiexec -n 2 {TRAIN}"), (signal.SIGTERM, TRAIN[: -len("--mpi")])],
 )
 def test_a_killed_job_resumes_with_any_number_of_ranks(number, resume_with):
     write("v.bin", "old")
