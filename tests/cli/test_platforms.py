@@ -1,6 +1,7 @@
 """What a command does alike on every system, where Windows by itself would differ."""
 
 import json
+import locale
 import os
 import signal
 import struct
@@ -8,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import w2v
@@ -88,3 +90,16 @@ def test_a_stopped_run_resumes_to_the_same_vectors(name):
     assert sorted(path.name for path in Path().iterdir()) == ["state", "text"]
     shell(f"w2v {train} -o a --checkpoint state --resume; w2v {train} -o b")
     assert Path("a").read_bytes() == Path("b").read_bytes()
+
+
+@pytest.mark.windows("elsewhere a locale with a decimal comma must be compiled first, as another test does")
+def test_a_host_programs_decimal_comma_changes_no_file():
+    rows, earlier = np.float32([[1.5e-30, 2.5e15]]), locale.setlocale(locale.LC_NUMERIC)
+    locale.setlocale(locale.LC_NUMERIC, "de-DE")
+    try:
+        w2v.Vectors(["a"], rows).save("v.txt")
+        np.testing.assert_array_equal(w2v.load("v.txt").matrix, rows)
+        assert locale.localeconv()["decimal_point"] == ","
+    finally:
+        locale.setlocale(locale.LC_NUMERIC, earlier)
+    assert b"," not in Path("v.txt").read_bytes()

@@ -6,7 +6,7 @@ from w2v.corpus.scratch import read_bytes, read_into, write_at
 from w2v.io.outputs import scratch_file
 
 
-@pytest.mark.parametrize("start", [0, 5 << 30])  # most file systems store no bytes for the gap
+@pytest.mark.parametrize("start", [0, 5 << 30])  # but for NTFS, file systems store no bytes for the gap
 def test_reading_and_writing_by_position(start):
     with scratch_file() as file:
         write_at(file, start + 3, np.frombuffer(b"\n\r\x1a", np.uint8))

@@ -9,8 +9,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from w2v.arrays import Ids as Ids
-from w2v.arrays import Mask, Numbers
+from w2v.arrays import Ids, Mask, Numbers
 from w2v.corpus.renumber import renumber
 from w2v.corpus.scratch import read_into, write_at
 from w2v.corpus.text import Text

@@ -6,9 +6,9 @@ from typing import IO
 
 import numpy as np
 
-from w2v.arrays import Mask, Numbers
+from w2v.arrays import Ids, Mask, Numbers
 from w2v.corpus.hold_out import hold_out
-from w2v.corpus.ids import IdFile, Ids, parse, restrict
+from w2v.corpus.ids import IdFile, parse, restrict
 from w2v.corpus.text import Text
 from w2v.corpus.vocabulary import Vocabulary
 from w2v.errors import InputError, option

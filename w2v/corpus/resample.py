@@ -7,8 +7,8 @@ from typing import IO
 
 import numpy as np
 
-from w2v.arrays import Numbers
-from w2v.corpus.ids import BLOCK_IDS, IdFile, Ids, restrict
+from w2v.arrays import Ids, Numbers
+from w2v.corpus.ids import BLOCK_IDS, IdFile, restrict
 from w2v.corpus.prepare import Prepared
 from w2v.errors import InputError, option
 

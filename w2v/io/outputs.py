@@ -16,11 +16,10 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from w2v.errors import OutputError, W2VWarning
-from w2v.io import system
 from w2v.io.inputs import PathLike, split_member
 from w2v.io.partial import PartialFile
 from w2v.io.signals import HeldSignals
-from w2v.io.system import FULL_DISK, is_stream, nameless_file
+from w2v.io.system import FULL_DISK, is_on_terminal, is_stream, nameless_file
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 PIECE_BYTES = 1 << 16  # a tenth of a second for xz
@@ -128,11 +127,11 @@ def format_suffix(path: PathLike) -> str:
 
 def is_terminal(path: PathLike) -> bool:
     if path == "-":
-        return system.is_terminal(sys.stdout)
+        return is_on_terminal(sys.stdout)
     if not (is_stream(Path(path)) and Path(path).is_char_device()):
         return False
     with _writing(path), Path(path).open("wb") as device:
-        return system.is_terminal(device)
+        return is_on_terminal(device)
 
 
 @contextmanager

@@ -113,7 +113,7 @@ def prepare_streams() -> None:
     if sys.platform == "win32":
         for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
             stream = getattr(sys, name)
-            if stream and stream is getattr(sys, f"__{name}__") and not is_terminal(stream):
+            if stream and stream is getattr(sys, f"__{name}__") and not is_on_terminal(stream):
                 raw = _Redirected(stream.fileno(), mode, closefd=False)
                 buffer = io.BufferedReader(raw) if mode == "r" else io.BufferedWriter(raw)
                 errors = "backslashreplace" if name == "stderr" else "surrogateescape"
@@ -136,7 +136,7 @@ class _Redirected(io.FileIO):
             raise
 
 
-def is_terminal(stream: IO[Any]) -> bool:
+def is_on_terminal(stream: IO[Any]) -> bool:
     if sys.platform == "win32":
         # `isatty` is also true of NUL.
         buffer = getattr(stream, "buffer", stream)
@@ -225,17 +225,22 @@ if sys.platform == "win32":
         try:
             old = _open_to_move(target)
         except FileNotFoundError:  # another writer has just moved it
-            return win32.rename(descriptor, target, replaces=True)
-        aside = target.with_name(f".w2v-{os.urandom(4).hex()}.old")
+            return win32.rename(descriptor, target, replaces=False)
+        aside, is_done = target.with_name(f".w2v-{os.urandom(4).hex()}.old"), False
         try:
             win32.rename(old, aside, replaces=False)
-            win32.rename(descriptor, target, replaces=False)
-        finally:
-            with suppress(OSError):  # it goes back only if the name is still free
+            try:
+                with suppress(FileExistsError):  # another writer's file has come between
+                    win32.rename(descriptor, target, replaces=False)
+                    is_done = True
+            except OSError:
                 win32.rename(old, target, replaces=False)
+                raise
+        finally:
             os.close(old)
-            if os.path.lexists(target):
-                _delete_when_unused(aside)
+        _delete_when_unused(aside)
+        if not is_done:
+            _replace(descriptor, target)
 
     def _delete_when_unused(path: Path) -> None:
         """Unlike `unlink`, this also takes a file that is mapped."""

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from w2v.arrays import Floats
-from w2v.corpus.ids import BLOCK_IDS, IdFile, Ids
+from w2v.arrays import Floats, Ids
+from w2v.corpus.ids import BLOCK_IDS, IdFile
 from w2v.parallel import ordered_map
 
 Result = TypeVar("Result")

@@ -8,8 +8,8 @@ from typing import IO, Any, NamedTuple
 
 import numpy as np
 
-from w2v.arrays import Doubles, Numbers
-from w2v.corpus.ids import BLOCK_IDS, IdFile, Ids, parse
+from w2v.arrays import Doubles, Ids, Numbers
+from w2v.corpus.ids import BLOCK_IDS, IdFile, parse
 from w2v.corpus.options import CorpusOptions
 from w2v.corpus.text import Corpus, Text
 from w2v.corpus.tokenise import Tokens

@@ -1,8 +1,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from w2v.arrays import Floats, Numbers
-from w2v.corpus.ids import IdFile, Ids
+from w2v.arrays import Floats, Ids, Numbers
+from w2v.corpus.ids import IdFile
 from w2v.engine.replica import Replica
 from w2v.engine.worker import Worker
 from w2v.models.step import Step

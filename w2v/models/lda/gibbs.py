@@ -13,8 +13,8 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from w2v.arrays import Doubles
-from w2v.corpus.ids import IdFile, Ids
+from w2v.arrays import Doubles, Ids
+from w2v.corpus.ids import IdFile
 from w2v.corpus.prepare import Prepared
 from w2v.events import Progress, Working
 from w2v.models.document_chunks import CHUNK_IDS, DocumentChunks

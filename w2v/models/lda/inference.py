@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from w2v.arrays import Floats
-from w2v.corpus.ids import Ids
+from w2v.arrays import Floats, Ids
 from w2v.corpus.model_file import ModelFile
 from w2v.models.lda.documents import expected_counts
 from w2v.models.lda.sampler import ROW_MULTIPLE

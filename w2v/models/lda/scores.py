@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from w2v.arrays import Doubles, Numbers
-from w2v.corpus.ids import Ids
+from w2v.arrays import Doubles, Ids, Numbers
 from w2v.models.document_chunks import DocumentChunks
 from w2v.models.lda.documents import count_together, log_likelihood
 from w2v.models.lda.inference import TopicMixer

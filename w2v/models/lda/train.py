@@ -8,8 +8,8 @@ from typing import IO, Any
 
 import numpy as np
 
-from w2v.arrays import Doubles, Floats
-from w2v.corpus.ids import Ids, parse, restrict
+from w2v.arrays import Doubles, Floats, Ids
+from w2v.corpus.ids import parse, restrict
 from w2v.corpus.prepare import Prepared
 from w2v.corpus.text import Corpus, Text
 from w2v.errors import InputError, option

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from w2v.arrays import Floats
-from w2v.corpus.ids import Ids
+from w2v.arrays import Floats, Ids
 from w2v.corpus.model_file import ModelFile
 from w2v.extras import require_extra
 from w2v.models.lsa.settings import LsaSettings

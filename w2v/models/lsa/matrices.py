@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from w2v.arrays import Floats
+from w2v.arrays import Floats, Ids
 from w2v.corpus.cooccurrence import cooccurrences
-from w2v.corpus.ids import Ids
 from w2v.corpus.prepare import Prepared
 from w2v.errors import InputError, option
 from w2v.events import Progress
