@@ -100,7 +100,8 @@ class Command(Program):
                 from difflib import get_close_matches
 
                 close = get_close_matches(name, known, n=1, cutoff=TYPO_SIMILARITY)
-                raise click.NoSuchOption(name, possibilities=close, ctx=context)
+                advice = f" Did you mean {close[0]!r}?" if close else ""
+                raise click.NoSuchOption(name, f"No such option {name!r}.{advice}", ctx=context)
 
 
 def _running_options() -> list[click.Option]:

@@ -20,13 +20,13 @@ BYTES = {"M": 1 << 20, "G": 1 << 30}
 
 def _seconds(text: str) -> float:
     if not (time := re.fullmatch(f"{DECIMAL}([smh]?)", text)):
-        raise ValueError(f"{text!r} is not a time such as 90s, 5m or 2h")
+        raise click.BadParameter(f"{text!r} is not a time such as 90s, 5m or 2h")
     return float(time[1]) * SECONDS[time[2] or "m"]
 
 
 def _bytes(text: str) -> int:
     if not (size := re.fullmatch(f"{DECIMAL} ?(?:([MG])B?)?", text.upper())):
-        raise ValueError(f"{text!r} is not a size such as 500M or 4G")
+        raise click.BadParameter(f"{text!r} is not a size such as 500M or 4G")
     return int(float(size[1]) * BYTES[size[2] or "G"])
 
 
@@ -34,7 +34,7 @@ def _switch(value: str | bool) -> bool:
     try:
         return bool(int(value))
     except ValueError:
-        raise ValueError(f"{value!r} is not 0 or 1") from None
+        raise click.BadParameter(f"{value!r} is not 0 or 1") from None
 
 
 UNITS = {"seconds": {"type": _seconds, "metavar": "TIME"}, "bytes": {"type": _bytes, "metavar": "SIZE"}}
