@@ -197,3 +197,15 @@ def test_a_counted_source_needs_no_temporary_file(name, words, monkeypatch):
     w2v.convert("source", name)
     expected = [[row + 0.5, 1] for row in range(len(set(words)))]
     assert w2v.load(name).matrix.tolist() == expected
+
+
+@pytest.mark.filterwarnings("ignore:.*repeats words")
+@pytest.mark.parametrize("name", ["v.bin", "v.txt"])
+@pytest.mark.parametrize(("claimed", "words"), [(10, "abcdefghia"), (5, "abcdefghijkl")])
+def test_the_header_is_exact_when_the_count_loses_or_gains_a_digit(name, claimed, words, monkeypatch):
+    monkeypatch.setattr("w2v.vectors.formats.base.BLOCK_BYTES", 16)
+    write("source", f"{claimed} 2\n" + "".join(f"{word} {row}.5 1\n" for row, word in enumerate(words)))
+    w2v.convert("source", name, limit=len(words))
+    w2v.load("source", limit=len(words)).save(f"counted-{name}")
+    assert Path(name).read_bytes().startswith(b"%d 2\na " % len(set(words)))
+    assert Path(name).read_bytes() == Path(f"counted-{name}").read_bytes()

@@ -142,9 +142,7 @@ class VectorOutput:
                 _write_blocks(blocks, stream)
             elif self.at_most is not None and self.can_seek:
                 room = stream.write(header(self.at_most))
-                written = _write_blocks(blocks, stream)
-                stream.seek(0)
-                stream.write(header(written).rjust(room))  # readers skip the space if a digit is lost
+                _replace_header(stream, room, header(_write_blocks(blocks, stream)))
             else:
                 with scratch_file(self.temp_dir) as body:
                     stream.write(header(_write_blocks(blocks, body)))
@@ -159,6 +157,22 @@ def _write_blocks(blocks: Iterable[tuple[int, bytes | memoryview]], stream: IO[b
         stream.write(encoded)
         written += count
     return written
+
+
+def _replace_header(stream: IO[bytes], room: int, header: bytes) -> None:
+    """The rows move if the count has lost or gained a digit."""
+    stream.flush()
+    with open(stream.fileno(), "r+b", closefd=False) as file:  # `stream` cannot read
+        if shift := len(header) - room:
+            end = file.seek(0, 2)
+            for start in sorted(range(room, end, BLOCK_BYTES), reverse=shift > 0):
+                file.seek(start)
+                block = file.read(BLOCK_BYTES)
+                file.seek(start + shift)
+                file.write(block)
+            file.truncate(end + shift)
+        file.seek(0)
+        file.write(header)
 
 
 def word_with(words: bytes | bytearray, *needles: bytes) -> bytes | None:
