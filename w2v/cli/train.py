@@ -18,6 +18,7 @@ from w2v.cli.options import (
 )
 from w2v.cli.progress import Reporter
 from w2v.cli.queries import check_stdin, listed_words
+from w2v.errors import SettingError
 from w2v.events import Progress
 from w2v.io.outputs import committing, write_numbered
 from w2v.models.word2vec.settings import RunOptions, Settings
@@ -78,10 +79,21 @@ def run_training(
     **options: Any,
 ) -> None:
     """`text_format` is what -binary 0 writes. `defaults` stand in for options that were not typed."""
-    if cbow and skipgram:
-        raise click.UsageError("--skipgram contradicts -cbow 1")
-    check_stdin(*paths, keep_words, *map(options.get, INPUTS))
-    kept = listed_words(keep_words, options["encoding"], options["errors"])
+
+    def check_and_read_words() -> list[str] | None:
+        if cbow and skipgram:
+            raise SettingError("--skipgram contradicts -cbow 1")
+        if classes and options.get("mpi"):
+            raise SettingError("--classes does not work with --mpi")
+        check_stdin(*paths, keep_words, *map(options.get, INPUTS))
+        return listed_words(keep_words, options["encoding"], options["errors"])
+
+    if options.get("mpi"):
+        from w2v.engine.cluster.ranks import on_first_rank
+
+        kept = on_first_rank(check_and_read_words)
+    else:
+        kept = check_and_read_words()
     options = defaults | given(options) | {"keep_words": kept or (), "progress": progress}
     if skipgram or cbow is not None:
         options["skipgram"] = not cbow

@@ -61,9 +61,9 @@ class Text:
             self._paths = _files(paths)
             if len(paths) == 1:
                 self.name = display_name(paths[0])
-        elif given := options.table_settings():
+        elif first and (given := options.table_settings()):
             raise SettingError(f"{option(given[0])} is for tables in files, not for lists of tokens")
-        elif options.input_format == "files":
+        elif first and options.input_format == "files":
             raise SettingError(f"{option('input_format', 'files')} is for files, not for lists of tokens")
         else:
             self._sentences = chain(first, items)

@@ -78,6 +78,15 @@ def test_each_machine_reads_its_own_folder():
     assert "--mpi-local" in error and "rank 1" in error
 
 
+def test_a_machine_needs_neither_tables_nor_the_words_to_keep():
+    write("a/parts/rows.jsonl", json.dumps({"t": "a a a a a rare rarer"}) + "\n")
+    write("a/keep", "rare\n")
+    Path("b/parts").mkdir(parents=True)
+    command = f"{TRAIN} parts --mpi-local --field t --keep-words keep -save-vocab words"
+    shell(f"MPIEXEC_TIMEOUT=30 mpiexec -n 1 -wdir a {command} : -n 1 -wdir b {command}")
+    assert Path("a/words").read_text().splitlines()[1:] == ["a 5", "rare 1"]
+
+
 def test_python_with_both_architectures_and_losses_subwords_and_given_vectors():
     given = w2v.train("corpus", "given.bin", size=16, sample=0, epochs=3)
     write(
@@ -110,6 +119,8 @@ for result in results:
     ("arguments", "message", "status"),
     [
         ("corpus --deterministic", "--deterministic does not work with --mpi", 2),
+        ("corpus --classes 3", "--classes does not work with --mpi", 2),
+        ("corpus --keep-words missing", "cannot read missing", 1),
         ("corpus broken.gz", "cannot read broken.gz", 1),  # only the last rank opens it
         ("corpus -alpha 1000", "diverged", 1),
     ],

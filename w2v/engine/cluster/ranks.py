@@ -12,7 +12,7 @@ import sys
 import time
 import traceback
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
@@ -253,6 +253,14 @@ def joined() -> Iterator[Ranks]:
             atexit.register(alarms.abort, _exit_status(error))
         raise
     world.Free()
+
+
+def on_first_rank(work: Callable[[], Value]) -> Value:
+    """For what may fail before a run: a rank that ended without joining would leave the others waiting for
+    ever. All the ranks call it, and get the result."""
+    with joined() as ranks:
+        result: Value = ranks.broadcast(work() if ranks.is_first else None)
+    return result
 
 
 @cache
