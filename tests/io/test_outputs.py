@@ -12,6 +12,7 @@ from helpers import write
 from w2v import OutputError, W2VWarning
 from w2v.io.inputs import open_source
 from w2v.io.outputs import at_once, committing, open_live, open_output, scratch_file
+from w2v.io.system import InUseError, rename_held
 
 NEEDS_LINKS = pytest.mark.posix("on Windows it takes a special right to make a symbolic link")
 NEEDS_MOUNTS = pytest.mark.posix("Windows mounts no single files")
@@ -247,3 +248,21 @@ def test_a_name_that_windows_forbids_is_refused_before_the_work(name):
 def test_the_longest_name():
     save("é" * 127)
     assert contents() == {"é" * 127: "new"}
+
+
+def test_a_file_in_use_does_not_cost_the_other_outputs(monkeypatch):
+    def rename_unless_open(descriptor, path, target):
+        if target.name == "words.txt":
+            raise InUseError
+        rename_held(descriptor, path, target)
+
+    monkeypatch.setattr("w2v.io.partial.rename_held", rename_unless_open)
+    names = ["words.txt", "vectors.bin"]
+    with pytest.raises(OutputError, match=r"words\.txt: a program has it open.*words-new"), committing(names):
+        for name in names:
+            with open_output(name) as stream:
+                stream.write(name.encode())
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {
+        "words-new.txt": "words.txt",
+        "vectors.bin": "vectors.bin",
+    }

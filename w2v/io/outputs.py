@@ -19,7 +19,7 @@ from w2v.errors import OutputError, W2VWarning
 from w2v.io.inputs import PathLike, split_member
 from w2v.io.partial import PartialFile
 from w2v.io.signals import HeldSignals
-from w2v.io.system import FULL_DISK, is_on_terminal, is_stream, nameless_file
+from w2v.io.system import FULL_DISK, InUseError, is_on_terminal, is_stream, nameless_file
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 PIECE_BYTES = 1 << 16  # a tenth of a second for xz
@@ -66,11 +66,15 @@ class _Job:
             on_failure.pop_all()
 
     def commit(self) -> None:
+        in_use = []
         with HeldSignals():
             # A copy can still fail for want of room, so copies go before any renaming.
             for file in sorted(self.written, key=lambda file: not file.must_be_copied):
-                with _writing(self.written[file]):
-                    file.commit()
+                with _writing(path := self.written[file]):
+                    if spare := file.commit():
+                        in_use.append(f"cannot write {path}: {InUseError()}, so the new file is {spare}")
+        if in_use:  # only now, or the other files would be lost
+            raise OutputError("; ".join(in_use))
 
     def close(self) -> None:
         for file in self.written:

@@ -45,18 +45,20 @@ class PartialFile:
                 if error.errno != errno.EACCES or self.must_be_copied or is_protected(self.target):
                     raise
 
-    def commit(self) -> None:
+    def commit(self) -> Path | None:
+        """Returns the name that it took instead, if a program has the old file open."""
         try:
             self._rename(self.target)
-        except InUseError as error:  # the work may have taken hours
+        except InUseError:  # the work may have taken hours
             stem, dot, suffixes = self.target.name.partition(".")
             names = (self.target.with_name(f"{stem}-new{number or ''}{dot}{suffixes}") for number in count())
             self._rename(spare := next(name for name in names if not name.exists()))
-            raise OSError(f"{error}, so the new file is {spare}") from error
+            return spare
         except OSError as error:
             if error.errno not in (errno.EBUSY, errno.EXDEV, *NOT_ALLOWED):  # EBUSY: a mount point
                 raise
             self._overwrite_target()
+        return None
 
     def close(self) -> None:
         """Removes the file, unless it has been renamed."""
