@@ -42,7 +42,7 @@ def test_the_test_follows_the_paper_and_scipy(sizes, tolerance):
     [result] = w2v.bias(VECTORS, groups=(x, y), attributes=(A, B))
     assert result.effect_size == pytest.approx(effect_size(VECTORS, x, y), abs=1e-5)
     samples = scores(VECTORS, x), scores(VECTORS, y)
-    expected = stats.permutation_test(samples, mean_difference, alternative="greater", rng=0)
+    expected = stats.permutation_test(samples, mean_difference, alternative="greater", random_state=0)
     assert result.p_value == pytest.approx(expected.pvalue, abs=tolerance)
     assert (result.coverage, result.spread, result.interval) == (1, None, None)
 

@@ -20,7 +20,7 @@ def _layers(text: str) -> list[int]:
     for part in text.split(","):
         ends = re.fullmatch(r"(-?\d{1,3})(?:-(-?\d{1,3}))?", part.strip())
         if not ends or int(ends[2] or ends[1]) < int(ends[1]):
-            raise ValueError(f"{text!r} is not a list of layers such as 9-12 or 0,1,-1")
+            raise click.BadParameter(f"{text!r} is not a list of layers such as 9-12 or 0,1,-1")
         layers += range(int(ends[1]), int(ends[2] or ends[1]) + 1)
     return layers
 

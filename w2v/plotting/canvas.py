@@ -93,6 +93,7 @@ def drawing(texts: Iterable[str], title: str | None, output: PathLike | None) ->
         canvas = Canvas([*texts, title or ""])
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing from")  # `Fonts` has said it once
+            warnings.filterwarnings("ignore", "Matplotlib currently does not support")  # likewise
             if title:
                 canvas.write(canvas.axes.set_title("title", pad=MARGIN), title)
             yield canvas

@@ -54,7 +54,7 @@ def fit_maps(source: Table, target: Table, pairs: Numbers, method: str) -> Maps:
     sources, targets = source[pairs[:, 0]], target[pairs[:, 1]]
     if method == "least-squares":
         a, b = sources.values().astype(np.float64), targets.values().astype(np.float64)
-        matrix = np.linalg.lstsq(a.T @ a, a.T @ b)[0]
+        matrix = np.linalg.lstsq(a.T @ a, a.T @ b, rcond=None)[0]  # NumPy 1 has another default
         return Maps(_uncentred(source, matrix), _uncentred(target, np.eye(target.size)))
     source_mean, target_mean = (table[:CENTRED_ON].normalised().mean(axis=0) for table in (source, target))
     x = normalise_rows(sources.normalised() - source_mean)
