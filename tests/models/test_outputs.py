@@ -7,6 +7,7 @@ from helpers import topic_lines
 
 LINES = topic_lines(lines=50)
 CALLS = {
+    "train": lambda **options: w2v.train(LINES, size=4, epochs=1, **options),
     "glove": lambda **outputs: w2v.glove(LINES, size=4, epochs=1, **outputs),
     "lsa": lambda **outputs: w2v.lsa(LINES, size=4, **outputs),
     "lda": lambda **outputs: w2v.lda(LINES, topics=4, epochs=1, **outputs).word_vectors,

@@ -80,7 +80,8 @@ class Hogwild(Executor):
     def plan(self, matrix: SharedMatrix) -> Callable[[], Replica]:
         periods = matrix.periods(self.period if self.worker_count > 1 else 0)
         corrections, takes = matrix.corrections(periods), merging.takes(periods)
-        return partial(HogwildReplica, matrix.rows, corrections, takes, self.worker_count, periods)
+        copies = matrix.copies(self.worker_count, len(periods))
+        return partial(HogwildReplica, matrix.rows, corrections, takes, copies, periods)
 
     def run(self, epoch: Epoch, start: int, pause: threading.Event) -> Generator[int, None, None]:
         lock, taken = threading.Lock(), start
@@ -151,7 +152,9 @@ class Deterministic(Hogwild):
         private = len(matrix.periods(self.share * self.worker_count // 2))
         corrections = matrix.corrections(np.full(len(matrix.rows), self.share))
         takes = merging.takes(np.full(private, self.share))
-        return partial(IsolatedReplica, matrix.rows, corrections, takes, self.worker_count)
+        return partial(
+            IsolatedReplica, matrix.rows, corrections, takes, matrix.copies(self.worker_count, private)
+        )
 
     def lasting_replicas(self) -> list[Replica]:
         return [replica for worker in self.workers for replica in worker.replicas]

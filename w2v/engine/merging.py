@@ -68,6 +68,11 @@ class SharedMatrix:
         periods: Numbers = 2 ** np.ceil(np.log2(np.maximum(VISITS_PER_MERGE / busy, 1))).astype(np.int64)
         return periods
 
+    def copies(self, workers: int, private: int) -> int:
+        """The n of the rule for private rows. Where every row that is used is private, no shared one steadies
+        the rest, and at the edge of stability they drift apart. One more copy makes the rule an average."""
+        return workers + (private >= np.count_nonzero(self.visits))
+
     def corrections(self, chunks: Numbers) -> Floats:
         """The share of each row's error that its number of chunks would correct, at a learning rate of 1."""
         return (CURVATURE * self.updates_per_visit * self.visits[: len(chunks)] * chunks).astype(np.float32)

@@ -1,7 +1,7 @@
 """The files that a model writes."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -39,12 +39,12 @@ class Outputs:
         """Fails at once if one cannot be written. They appear together when the block ends."""
         if self.model is not None:
             check_not_terminal(self.model)
-        vector_paths = [path for path in (self.words, self.documents) if path is not None]
-        files = [file for path in vector_paths for file in output_files(path, self.format)]
-        with ExitStack() as stack:
-            for path in vector_paths:  # it makes the folder of a format that is one
-                stack.enter_context(committing_vectors(path, self.format))
-            stack.enter_context(committing([*files, self.vocabulary, self.model, self.checkpoint], inputs))
+        files = [*output_files(self.words, self.format), *output_files(self.documents, self.format)]
+        with (
+            committing_vectors(self.words, self.format),
+            committing_vectors(self.documents, self.format),
+            committing([*files, self.vocabulary, self.model, self.checkpoint], inputs),
+        ):
             yield
 
     def check_words(self, words: Words) -> None:

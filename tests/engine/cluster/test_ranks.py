@@ -145,6 +145,13 @@ def test_many_ranks_learn_as_well_as_one_machine(architecture):
     assert together["loss"] < 1.1 * alone["loss"]
 
 
+def test_a_machine_without_mpi_ends_the_job():
+    command = f"{TRAIN} corpus -o v.bin"
+    job = f"mpiexec -n 1 {command} : -n 1 env MPI4PY_LIBMPI=/missing {command}"
+    result = shell(f"timeout -s KILL 30 {job}; status=$?; [ $status != 0 ] && [ $status != 137 ]")
+    assert "finds no MPI library" in result.stderr
+
+
 @contextmanager
 def running(command):
     """Yields mpiexec, and the process id of its last rank, once there is a checkpoint."""
@@ -163,7 +170,11 @@ def running(command):
 
 @pytest.mark.parametrize(
     ("number", "resume_with"),
-    [(9, f"mpiexec -n 2 {TRAIN}"), (signal.SIGTERM, TRAIN[: -len("--mpi")])],
+    [
+        (9, f"mpiexec -n 2 {TRAIN}"),
+        (signal.SIGINT, f"mpiexec -n 4 {TRAIN}"),
+        (signal.SIGTERM, TRAIN[: -len("--mpi")]),
+    ],
 )
 def test_a_killed_job_resumes_with_any_number_of_ranks(number, resume_with):
     write("v.bin", "old")

@@ -9,7 +9,7 @@ import pytest
 import w2v
 from helpers import MODES, eager, prepared, purity, started, topic_lines
 from w2v import kernel
-from w2v.engine.executors import Deterministic, Hogwild
+from w2v.engine.executors import Deterministic, Hogwild, InTurn
 from w2v.engine.loop import run_epochs
 from w2v.engine.schedule import Schedule
 from w2v.events import EpochEnded, ignore
@@ -108,7 +108,9 @@ def test_the_rate_falls_and_each_epoch_has_its_own_order():
 @pytest.mark.parametrize("wide", [False, True])
 def test_tiny_vocabularies(mode, words, wide):
     options = mode | {"window": 20, "negative": mode.get("negative", 25)} if wide else mode
-    vectors = w2v.train(topic_lines(2, words, 500, 60), sample=0, size=20, **options)
+    vectors = w2v.train(
+        topic_lines(2, words, 500, 60), sample=0, size=20, threads=2, executor=InTurn, **options
+    )
     assert np.abs(vectors.matrix).max() < 10
     assert words == 1 or purity(vectors) == 1
 

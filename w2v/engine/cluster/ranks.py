@@ -225,10 +225,15 @@ class Alarms:
 def joined() -> Iterator[Ranks]:
     """This process's place in the job. Any rank's error is raised on rank 0, whose exit then ends the job.
     The other ranks never return from an error, and their warnings are dropped."""
-    mpi = _mpi()
+    launched = max(int(os.environ.get(name, 1)) for name in LAUNCHERS_SIZES)
+    try:
+        mpi = _mpi()
+    except W2VError:
+        if launched > 1:  # the others are waiting for this rank, and mpiexec ends them only if it is killed
+            atexit.register(_die)
+        raise
     if _failed:
         raise W2VError("an earlier run on these ranks failed, and they cannot train again")
-    launched = max(int(os.environ.get(name, 1)) for name in LAUNCHERS_SIZES)
     if mpi.COMM_WORLD.Get_size() == 1 < launched:  # each would train alone, and write the same files
         raise W2VError(
             f"{launched} ranks were started, but MPI sees only one; "
@@ -261,6 +266,12 @@ def on_first_rank(work: Callable[[], Value]) -> Value:
     with joined() as ranks:
         result: Value = ranks.broadcast(work() if ranks.is_first else None)
     return result
+
+
+def _die() -> None:
+    time.sleep(PRINT_SECONDS)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.raise_signal(signal.SIGTERM)
 
 
 @cache

@@ -35,7 +35,7 @@ from w2v.models.word2vec.warm_start import WarmStart
 from w2v.parallel import thread_limit
 from w2v.settings import split
 from w2v.vectors.formats.fasttext import check_storable
-from w2v.vectors.formats.writing import check_not_terminal, check_words, output_files
+from w2v.vectors.formats.writing import check_not_terminal, check_words, committing_vectors, output_files
 from w2v.vectors.vectors import Vectors, load
 
 if TYPE_CHECKING:
@@ -158,7 +158,12 @@ def _opened(
             return vocabulary
 
         inputs = [*text.files, settings.read_vocab, settings.init_vectors, settings.continue_from, run.eval]
-        with committing(outputs, inputs), scratch_file(settings.temp_dir) as file:
+        with (
+            committing_vectors(output, run.format),
+            committing_vectors(run.save_context, run.format),
+            committing(outputs, inputs),
+            scratch_file(settings.temp_dir) as file,
+        ):
             questions = (
                 None if run.eval is None else read_questions(run.eval, settings.encoding, settings.errors)
             )

@@ -69,9 +69,12 @@ def output_files(path: PathLike | None, format: str | None) -> list[PathLike]:
 
 @contextmanager
 def committing_vectors(
-    path: PathLike, format: str | None, inputs: Iterable[PathLike | None] = ()
+    path: PathLike | None, format: str | None, inputs: Iterable[PathLike | None] = ()
 ) -> Iterator[None]:
     """`committing` for those files. It makes the folder of a format that is one."""
+    if path is None:
+        yield
+        return
     is_new_folder = bool(choose_format(path, format).members) and not Path(path).is_dir()
     if is_new_folder:
         try:
