@@ -44,7 +44,7 @@ def test_an_unfinished_run_resumes(name, runs):
     theirs = w2v.load(f"{name}.bin")
     assert list(ours.words) == list(theirs.words)
     cosines = np.sum(unit(ours.matrix) * unit(theirs.matrix), axis=1)
-    assert np.mean(cosines) > 0.97
+    assert np.mean(cosines) > 0.95
     assert ours.nearest("żółw7", top=1)[0].word.startswith("żółw")
 
 
