@@ -1,6 +1,6 @@
 """The files that a model writes."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -35,14 +35,14 @@ class Outputs:
     checkpoint: PathLike | None = None
 
     @contextmanager
-    def committing(self, inputs: Iterable[PathLike]) -> Iterator[None]:
+    def committing(self, inputs: Collection[PathLike]) -> Iterator[None]:
         """Fails at once if one cannot be written. They appear together when the block ends."""
         if self.model is not None:
             check_not_terminal(self.model)
         files = [*output_files(self.words, self.format), *output_files(self.documents, self.format)]
         with (
-            committing_vectors(self.words, self.format),
-            committing_vectors(self.documents, self.format),
+            committing_vectors(self.words, self.format, inputs),
+            committing_vectors(self.documents, self.format, inputs),
             committing([*files, self.vocabulary, self.model, self.checkpoint], inputs),
         ):
             yield

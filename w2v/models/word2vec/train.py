@@ -159,8 +159,8 @@ def _opened(
 
         inputs = [*text.files, settings.read_vocab, settings.init_vectors, settings.continue_from, run.eval]
         with (
-            committing_vectors(output, run.format),
-            committing_vectors(run.save_context, run.format),
+            committing_vectors(output, run.format, inputs),
+            committing_vectors(run.save_context, run.format, inputs),
             committing(outputs, inputs),
             scratch_file(settings.temp_dir) as file,
         ):
