@@ -71,7 +71,7 @@ class SharedMatrix:
     def copies(self, workers: int, private: int) -> int:
         """The n of the rule for private rows. Where every row that is used is private, no shared one steadies
         the rest, and at the edge of stability they drift apart. One more copy makes the rule an average."""
-        return workers + (private >= np.count_nonzero(self.visits))
+        return workers + 1 if private >= np.count_nonzero(self.visits) else workers
 
     def corrections(self, chunks: Numbers) -> Floats:
         """The share of each row's error that its number of chunks would correct, at a learning rate of 1."""
