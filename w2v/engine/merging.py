@@ -47,7 +47,7 @@ FEWEST_MERGES = 400
 # Of the other workers in a deterministic round. At 60,000, 32 workers lose 2 points in skip-gram.
 STALE_IDS = 24_000
 # Agreement also damps what a row has still to learn, so between machines the scale is raised by this much.
-# Late changes are stable below 2. On 8 machines, 1.5 gains skip-gram 1.5 points over 1; on 32, nothing.
+# Late changes are stable below 2. About 1.5 gained skip-gram 1.5 points on 8 machines, and none on 32.
 GAIN = 1.3
 
 

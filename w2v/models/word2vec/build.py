@@ -96,7 +96,7 @@ def _negative_sampling(model: Model, sampling: Sampling, visits: Doubles) -> Mak
     draws = sampling.noise * (visits.sum() * negatives / reuse)
     # A negative that has been fetched once is then updated by every prediction of those windows.
     outputs = SharedMatrix(model.outputs, visits + draws, _predictions(model.settings, sampling) * reuse)
-    # One set for a whole step would be 5% faster, but CBOW then diverges where most words are rare.
+    # One set for a whole step would be faster, but CBOW then diverges where most words are rare.
     sets = 1 if model.settings.skipgram else _examples_per_step(model.settings)
     loss: Callable[..., Loss] = NegativeSampling
     if model.settings.loss == "nce":

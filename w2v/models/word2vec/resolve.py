@@ -50,6 +50,7 @@ class Request:
         settings = Settings(**self.inherited | self.given)
         if (
             corpus is None
+            or self.resumed  # its checkpoint has the epochs
             or not corpus.has_neighbour.any()
             or settings.continue_from
             or settings.init_vectors
